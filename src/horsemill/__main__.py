@@ -1,0 +1,3 @@
+from horsemill.cli import main
+
+main()

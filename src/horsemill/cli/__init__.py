@@ -1,0 +1,80 @@
+"""The `horsemill` command. Each subcommand's module is imported only when it is used."""
+
+import contextlib
+import io
+import os
+import sys
+
+import click
+
+from horsemill import __version__
+from horsemill.cli.lazy_group import LazyGroup
+from horsemill.errors import HorsemillError, InputError
+
+_INTERRUPTED = 130
+
+chase = LazyGroup(
+    "chase",
+    package="horsemill.cli.chase",
+    names=["odds", "map", "fair", "sheet", "simulate", "export"],
+    help="Odds, length and fairness when two pieces hunt each other.",
+    example="horsemill chase odds --white knight@a1 --black king@h8",
+)
+morris = LazyGroup(
+    "morris",
+    package="horsemill.cli.morris",
+    names=[
+        *("show", "analyze", "review", "puzzles", "play", "convert", "perft"),
+        *("solve", "verify", "stats", "engine", "match"),
+    ],
+    help="Nine Men's Morris: rules, perfect play, review and an opponent.",
+    example='horsemill morris analyze ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"',
+)
+horsemill = LazyGroup(
+    "horsemill",
+    package="horsemill.cli",
+    names=["cases", "serve"],
+    groups=[chase, morris],
+    help="Exact answers for two-player board games.",
+    example="horsemill serve",
+)
+click.version_option(__version__, message="horsemill %(version)s")(horsemill)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run one command and return its exit status. Every expected failure is one line on standard error."""
+    try:
+        status = horsemill.main(arguments, prog_name="horsemill", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        return _fail(" ".join(error.format_message().split()), error.exit_code)
+    except HorsemillError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("stopped", _INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except MemoryError:
+        return _fail("out of memory", 1)
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A player's name must not crash a console that is not UTF-8.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run())
+
+
+def _fail(message: str, status: int) -> int:
+    with contextlib.suppress(OSError):
+        click.echo(f"horsemill: {message}", err=True)
+    return status

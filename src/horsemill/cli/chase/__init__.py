@@ -1,0 +1,1 @@
+"""The `horsemill chase` commands, one module each."""

@@ -1,0 +1,1 @@
+"""The `horsemill morris` commands, one module each."""

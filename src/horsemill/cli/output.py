@@ -1,0 +1,96 @@
+"""How commands print: results on standard output, notes and progress on standard error."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import click
+
+from horsemill.machine import Progress
+
+_QUIET_SECONDS = 1.0
+_LOG_EVERY_SECONDS = 30.0
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    click.echo(json.dumps(fields, allow_nan=False))
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def warn(message: str) -> None:
+    note(f"horsemill: warning: {message}")
+
+
+def use_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A progress callback that stays silent for quick work, and prints plain lines into a pipe."""
+    display: _Bar | _Log | None = None
+    started = time.monotonic()
+
+    def report(stage: str, fraction: float) -> None:
+        nonlocal display
+        elapsed = time.monotonic() - started
+        if elapsed >= _QUIET_SECONDS:
+            display = display or (_Bar() if sys.stderr.isatty() else _Log())
+            display.show(stage, fraction, _time_left(elapsed, fraction))
+
+    try:
+        yield report
+    finally:
+        if display:
+            display.close()
+
+
+def _time_left(elapsed: float, fraction: float) -> str:
+    if fraction < 0.01:
+        return ""
+    minutes, seconds = divmod(round(elapsed * (1 - fraction) / fraction), 60)
+    return f"about {minutes}:{seconds:02} left"
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._due = time.monotonic() + 5 * _QUIET_SECONDS
+
+    def show(self, stage: str, fraction: float, left: str) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _LOG_EVERY_SECONDS
+            note(", ".join(filter(None, [f"{stage}: {fraction:.0%}", left])))
+
+    def close(self) -> None:
+        pass
+
+
+class _Bar:
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self._bar = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TextColumn("{task.fields[left]}"),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._task = self._bar.add_task("", total=1.0, left="")
+
+    def show(self, stage: str, fraction: float, left: str) -> None:
+        self._bar.update(self._task, description=stage, completed=fraction, left=left)
+        self._bar.start()
+
+    def close(self) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()

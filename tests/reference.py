@@ -1,0 +1,17 @@
+"""Reference data beside the checkout. Tests that need it are skipped where it is absent."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="no reference data in ../shared")
+
+
+def read_rows(name):
+    """The rows of a tab-separated reference file, or none without the reference data."""
+    if not SHARED.is_dir():
+        return []
+    with (SHARED / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
