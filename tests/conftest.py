@@ -1,0 +1,41 @@
+"""Settings for every test: the same examples on each run, and no contact with the user's own data."""
+
+import os
+
+import platformdirs
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+_FULL_TABLES = os.environ.get("HORSEMILL_TABLES")
+
+
+@pytest.fixture(scope="session")
+def full_tables():
+    """The folder that HORSEMILL_TABLES named when the run began. Without one, the test is skipped."""
+    if not _FULL_TABLES:
+        pytest.skip("HORSEMILL_TABLES is not set")
+    return _FULL_TABLES
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_user_data(tmp_path_factory):
+    """Point this process and its children at an empty data folder, on every platform."""
+    data = tmp_path_factory.mktemp("user-data")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HORSEMILL_TABLES", str(data / "tables"))
+        patch.setenv("XDG_DATA_HOME", str(data))
+        patch.setattr(platformdirs, "user_data_dir", lambda *_, **__: str(data / "horsemill"))
+        patch.setattr(platformdirs, "user_data_path", lambda *_, **__: data / "horsemill")
+        for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS"):
+            patch.delenv(name, raising=False)
+        yield

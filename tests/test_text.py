@@ -1,0 +1,98 @@
+import io
+import os
+import stat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from horsemill.errors import InputError, LimitError, ParseError, StorageError
+from horsemill.files import write_atomically
+from horsemill.text import decode, read_lines, read_text
+
+TEXT = "1. d6 – Müller\n\nsecond line\n"
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that gives `step` bytes at a time."""
+
+    def __init__(self, data, step):
+        self.data, self.step = io.BytesIO(data), step
+
+    def read(self, count=-1):
+        return self.data.read(min(count, self.step))
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_every_encoding_and_line_ending_gives_the_clean_text(encoding, ending):
+    data = TEXT.replace("\n", ending).encode(encoding)
+    assert decode(data, "f") == TEXT
+    for step in (1, 3, 1000):
+        assert list(read_lines(Trickle(data, step), "f", 80)) == TEXT.splitlines()
+
+
+def test_marks_at_a_join_and_a_final_ctrl_z_are_dropped():
+    assert decode("a\n".encode("utf-8-sig") * 2 + b"\x1a", "f") == "a\na\n"
+
+
+@pytest.mark.parametrize("data", [bytes(64), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"PK\3\4", b"\xff\xfea\0b"])
+def test_binary_is_refused(data):
+    with pytest.raises(ParseError, match=r"^f: binary data"):
+        decode(data, "f")
+
+
+@given(st.binary(max_size=40))
+def test_any_bytes_give_text_or_a_parse_error(data):
+    try:
+        text = decode(data, "f")
+    except ParseError:
+        return
+    assert not set(text) & set("\0\r\ufeff")
+    assert text.encode("utf-8").decode("utf-8") == text
+
+
+def test_a_long_line_is_refused_after_the_lines_before_it_and_before_its_end():
+    stream = io.BytesIO(b"short\n" + b"x" * 1_000_000)
+    lines = read_lines(stream, "f", 10)
+    assert next(lines) == "short"
+    with pytest.raises(LimitError, match="f, line 2: longer than 10"):
+        next(lines)
+    assert stream.tell() < 100_000
+
+
+def test_the_limit_is_exact(tmp_path):
+    path = tmp_path / "f"
+    path.write_bytes(b"x" * 1000)
+    assert read_text(str(path), 1000) == "x" * 1000
+    with pytest.raises(LimitError, match="more than 999 bytes"):
+        read_text(str(path), 999)
+
+
+def test_a_missing_file_is_bad_input(tmp_path):
+    with pytest.raises(InputError, match="nothing: no such file"):
+        read_text(str(tmp_path / "nothing"), 10)
+
+
+def test_writing_replaces_the_content_and_keeps_the_mode(tmp_path):
+    path = tmp_path / "f"
+    path.write_bytes(b"old")
+    path.chmod(0o600)
+    mode = stat.S_IMODE(path.stat().st_mode)
+    write_atomically(path, b"new")
+    assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (b"new", mode)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "f"
+    path.write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(StorageError, match="no space left"):
+        write_atomically(path, b"new")
+    assert path.read_bytes() == b"old"
+    assert list(tmp_path.iterdir()) == [path]
