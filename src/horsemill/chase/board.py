@@ -1,0 +1,123 @@
+"""Boards: a rectangle, flat or a torus, with holes."""
+
+import operator
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from horsemill.errors import InvalidGameError, LimitError, ParseError
+
+MAX_SQUARES = 128 * 128
+
+Square = str | int
+"""A square's name, or its place in `Board.squares`."""
+
+
+def quote(text: str) -> str:
+    """Text as a message shows it: on one line, and cut short if it is long."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def file_name(file: int) -> str:
+    """The letters of a file counted from 0: a to z, then aa, ab and so on."""
+    ahead, last = divmod(file, 26)
+    return (file_name(ahead - 1) if ahead else "") + chr(ord("a") + last)
+
+
+def _square_name(file: int, rank: int) -> str:
+    return f"{file_name(file)}{rank + 1}"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Board:
+    """A board. Its squares, holes left out, are numbered from 0 in the order a1, b1, ..., a2, ..."""
+
+    files: int
+    ranks: int
+    torus: bool
+    holes: tuple[str, ...]
+
+    def __init__(self, files: int, ranks: int, torus: bool = False, holes: str | Iterable[str] = ()) -> None:
+        files, ranks = operator.index(files), operator.index(ranks)
+        if files < 1 or ranks < 1:
+            raise InvalidGameError(f"board {files}x{ranks}: it needs at least one file and one rank")
+        if files * ranks > MAX_SQUARES:
+            raise LimitError(
+                f"board {files}x{ranks}: {files * ranks:,} squares make {(files * ranks) ** 2:,} pairs, "
+                f"or {8e-9 * (files * ranks) ** 2:,.1f} GB for each array of odds; "
+                f"the limit is {MAX_SQUARES:,} squares (128x128)"
+            )
+        vars(self).update(files=files, ranks=ranks, torus=bool(torus))
+        names = holes.replace(",", " ").split() if isinstance(holes, str) else holes
+        places = sorted({self._locate(name, "hole")[::-1] for name in names})
+        vars(self).update(holes=tuple(_square_name(file, rank) for rank, file in places))
+        if self.size < 2:
+            raise InvalidGameError(
+                f"board {files}x{ranks}: two pieces need two squares, and it has {self.size}"
+            )
+
+    @classmethod
+    def parse(cls, text: str, torus: bool = False, holes: str | Iterable[str] = ()) -> "Board":
+        """Read FILESxRANKS, such as `8x8`."""
+        match = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×]\s*([0-9]{1,12})\s*", text)
+        if not match:
+            raise ParseError(f"board {quote(text)}: expected FILESxRANKS, such as 8x8")
+        return cls(int(match[1]), int(match[2]), torus, holes)
+
+    @property
+    def size(self) -> int:
+        """The number of squares that a piece can stand on."""
+        return self.files * self.ranks - len(self.holes)
+
+    @cached_property
+    def coordinates(self) -> tuple[tuple[int, int], ...]:
+        """The file and the rank of each square, both counted from 0."""
+        holes = {self._locate(name, "hole") for name in self.holes}
+        places = ((file, rank) for rank in range(self.ranks) for file in range(self.files))
+        return tuple(place for place in places if place not in holes)
+
+    @cached_property
+    def squares(self) -> tuple[str, ...]:
+        """The name of each square."""
+        return tuple(_square_name(*place) for place in self.coordinates)
+
+    def at(self, file: int, rank: int) -> int | None:
+        """The number of the square at a place (wrapped, on a torus); None for a hole or off the board."""
+        return self._numbers.get((file % self.files, rank % self.ranks) if self.torus else (file, rank))
+
+    def index(self, square: Square, role: str = "square") -> int:
+        """The number of a square. A refusal calls the square by its `role`."""
+        if not isinstance(square, str):
+            number = operator.index(square)
+            if not 0 <= number < self.size:
+                raise InvalidGameError(f"{role} {number}: squares are numbered from 0 to {self.size - 1}")
+            return number
+        place = self._locate(square, role)
+        if place not in self._numbers:
+            raise InvalidGameError(f"{role} {_square_name(*place)} is a hole")
+        return self._numbers[place]
+
+    def __str__(self) -> str:
+        return f"{self.files}x{self.ranks}"
+
+    def __repr__(self) -> str:
+        torus = ", torus=True" if self.torus else ""
+        holes = f", holes={','.join(self.holes)!r}" if self.holes else ""
+        return f"Board({self.files}, {self.ranks}{torus}{holes})"
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[int, int], int]:
+        return {place: number for number, place in enumerate(self.coordinates)}
+
+    def _locate(self, name: str, role: str) -> tuple[int, int]:
+        match = re.fullmatch(r"([a-z]{1,9})([0-9]{1,9})", name.strip().lower())
+        if not match:
+            raise ParseError(f"{role} {quote(name)}: expected a file and a rank, such as a1")
+        file = 0
+        for letter in match[1]:
+            file = 26 * file + ord(letter) - ord("a") + 1
+        if file > self.files or not 1 <= int(match[2]) <= self.ranks:
+            last = _square_name(self.files - 1, self.ranks - 1)
+            raise InvalidGameError(f"{role} {match[0]} is off the {self} board, which runs from a1 to {last}")
+        return file - 1, int(match[2]) - 1

@@ -1,0 +1,34 @@
+"""The answer for one start."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+Number: TypeAlias = "float | Fraction"
+
+DRAW_MARGIN = 1e-6
+"""Two chances that differ by less than this make a draw, as in Horsemeet."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The chances and the length of a game from one start: floats, or fractions from an exact solve."""
+
+    white: Number
+    black: Number
+    never: Number
+    expected_plies: Number
+    """`math.inf` if the game has any chance of never ending."""
+    error_bound: float
+    """A proven bound on the absolute error of each of the three chances."""
+    plies_error_bound: float
+    """A proven bound on the absolute error of `expected_plies`, where that is finite."""
+
+    @property
+    def verdict(self) -> Literal["white", "black", "draw"]:
+        """Who is likelier to win; `draw` if the two chances differ by less than 1e-6."""
+        if abs(self.white - self.black) < DRAW_MARGIN:
+            return "draw"
+        return "white" if self.white > self.black else "black"
