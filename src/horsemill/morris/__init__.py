@@ -1,0 +1,56 @@
+"""Nine Men's Morris: rules, records, perfect play and an opponent.
+
+Each name is imported on first use, so that the rules load quickly and without NumPy or Numba.
+"""
+
+# To add a name: one line in the table, one import for type checkers, one entry in __all__.
+_MODULES = {
+    "POINT_NAMES": "board",
+    "SYMMETRIES": "board",
+    "Move": "move",
+    "Outcome": "outcome",
+    "Position": "position",
+    "CLASSIC": "rules",
+    "NO_FLYING": "rules",
+    "TOURNAMENT": "rules",
+    "Rules": "rules",
+    "DoubleMill": "tactics",
+    "Mill": "tactics",
+    "OpenMill": "tactics",
+}
+
+__all__ = [
+    "CLASSIC",
+    "NO_FLYING",
+    "POINT_NAMES",
+    "SYMMETRIES",
+    "TOURNAMENT",
+    "DoubleMill",
+    "Mill",
+    "Move",
+    "OpenMill",
+    "Outcome",
+    "Position",
+    "Rules",
+]
+
+TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
+if TYPE_CHECKING:
+    from horsemill.morris.board import POINT_NAMES, SYMMETRIES
+    from horsemill.morris.move import Move
+    from horsemill.morris.outcome import Outcome
+    from horsemill.morris.position import Position
+    from horsemill.morris.rules import CLASSIC, NO_FLYING, TOURNAMENT, Rules
+    from horsemill.morris.tactics import DoubleMill, Mill, OpenMill
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = __import__(f"{__name__}.{_MODULES[name]}", fromlist=[name])
+        globals()[name] = getattr(module, name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Text to positions and games and back, one module a format. Nothing here touches a file."""
