@@ -1,0 +1,1 @@
+"""The two contest programs, and test data for them."""
