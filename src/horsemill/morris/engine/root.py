@@ -1,0 +1,210 @@
+"""The first ply of a search: iterative deepening, and the record of what is proven about each move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from horsemill.morris.board import FULL
+from horsemill.morris.engine.alphabeta import search
+from horsemill.morris.engine.budget import OutOfBudget
+from horsemill.morris.engine.keys import key_of, move_of
+from horsemill.morris.engine.prover import is_forced
+from horsemill.morris.engine.results import (
+    END,
+    MAX_DEPTH,
+    PROVEN,
+    Forced,
+    ScoredMove,
+    SearchResult,
+    forced_value,
+)
+from horsemill.morris.engine.table import recall
+from horsemill.morris.move import Move
+from horsemill.morris.position import Position
+
+_WINDOW = 40
+_LINE_PLIES = 20
+
+
+@dataclass(slots=True)
+class Candidate:
+    move: Move
+    key: int
+    quiet: int
+    draws_at_once: bool
+    score: int = 0
+    is_shortest: bool = False
+
+    @property
+    def value(self) -> Forced | None:
+        return forced_value(self.score)
+
+    @property
+    def plies(self) -> int:
+        """For a proven move, the most plies that the game can last."""
+        return END - abs(self.score)
+
+    def record(self, score: int, alpha: int, beta: int) -> None:
+        """Take in a search's result. A forced score on the wrong side of its window proves nothing."""
+        if (score > PROVEN and score > alpha) or (score < -PROVEN and score < beta):
+            self.score = max(self.score, score, key=abs)
+        elif not self.value and abs(score) < PROVEN:
+            self.score = score
+
+
+class Root:
+    """Every method may raise `OutOfBudget`, and can then be called again to go on."""
+
+    def __init__(
+        self, state: Any, position: Position, candidates: Sequence[Candidate], all_moves: bool
+    ) -> None:
+        self._state = state
+        self._position = position
+        self._candidates = list(candidates)
+        self._all_moves = all_moves
+        self._is_restricted = len(candidates) < len(position.legal_moves())
+        self._depth = 0
+        self._proven_plies = 0  # No move that is still open ends the game within this many plies.
+
+    def glance(self) -> None:
+        """Search one ply deep, whatever the budget, so that there is always a move to give."""
+        for candidate in self._candidates:
+            candidate.record(-search(self._state, candidate.key, 0, -END, END, 1, candidate.quiet), -END, END)
+        self._candidates.sort(key=lambda candidate: -candidate.score)
+        self._depth = 1
+
+    def deepen(self, last_depth: int) -> None:
+        while self._depth < last_depth and (open_ones := self._worth_deepening()):
+            if self._all_moves or open_ones[0].value == "loss":
+                for candidate in open_ones:
+                    self._score(candidate, self._depth + 1)
+            else:
+                self._find_best(open_ones, self._depth + 1)
+            self._depth += 1
+
+    def settle_distances(self) -> None:
+        """Show that the forced ends found are the shortest, or find those that are."""
+        while self._proven_plies < MAX_DEPTH:
+            plies = self._proven_plies + 1
+            # Once a win is known, any move not yet refuted may hold a shorter one.
+            values = {candidate.value for candidate in self._candidates if not candidate.is_shortest}
+            is_wanted = self._all_moves or (self._value() and self._plies() is None)
+            if not is_wanted or not values - {None}:
+                return
+            self._prove_at(plies)
+
+    def prove(self, last_plies: int) -> None:
+        while self._proven_plies < last_plies:
+            self._prove_at(self._proven_plies + 1)
+            self._depth = self._proven_plies
+
+    def result(self) -> SearchResult:
+        ranked = self._ranked()
+        moves = tuple(
+            ScoredMove(each.move, each.value, each.plies if each.is_shortest else None, each.score)
+            for each in (ranked if self._all_moves else ranked[:1])
+        )
+        nodes = int(self._state["nodes"])
+        line = self._line(ranked[0].move)
+        return SearchResult(self._value(), self._plies(), moves[0].score, moves, self._depth, nodes, line)
+
+    def _ranked(self) -> list[Candidate]:
+        def merit(candidate: Candidate) -> tuple[int, bool]:
+            if candidate.draws_at_once:
+                return 0, False
+            return candidate.score, candidate.is_shortest == (candidate.value == "win")
+
+        ranked = sorted(self._candidates, key=merit, reverse=True)
+        if self._all_moves or (ranked[0].value and not ranked[0].draws_at_once):
+            return ranked
+        # Only the first has a true score: the others' are bounds, perhaps from a shallower search.
+        return sorted(self._candidates, key=lambda each: each.value == "loss" and not each.draws_at_once)
+
+    def _value(self) -> Forced | None:
+        values = {candidate.value for candidate in self._candidates}
+        if "win" in values:
+            return "win"
+        return "loss" if values == {"loss"} and not self._is_restricted else None
+
+    def _plies(self) -> int | None:
+        # Distances are tried in rising order for all moves together, so the first win settled is the quickest.
+        if self._value() is None or self._is_restricted:
+            return None
+        best = max(self._candidates, key=lambda candidate: (candidate.score, candidate.is_shortest))
+        return best.plies if best.is_shortest else None
+
+    def _worth_deepening(self) -> list[Candidate]:
+        """A proven move is searched on only while a shorter end may still turn up."""
+        pool = self._candidates
+        if not self._all_moves:
+            best = max(pool, key=lambda candidate: candidate.score)
+            if best.value == "win" and (best.is_shortest or best.plies < self._depth):
+                return []
+            pool = [candidate for candidate in pool if candidate.value != "loss"] or pool
+        return [
+            each for each in pool if not each.value or (not each.is_shortest and each.plies >= self._depth)
+        ]
+
+    def _find_best(self, candidates: list[Candidate], depth: int) -> None:
+        best, *others = candidates
+        self._score(best, depth)
+        for candidate in others:
+            if best.value == "loss":
+                self._score(candidate, depth)
+            elif self._probe(candidate, depth, best.score, best.score + 1) > best.score:
+                self._promote(candidate)
+                self._score(candidate, depth)
+            else:
+                continue
+            best = max(best, candidate, key=lambda each: each.score)
+            self._promote(best)
+
+    def _promote(self, candidate: Candidate) -> None:
+        self._candidates.sort(key=lambda each: each is not candidate)
+
+    def _score(self, candidate: Candidate, depth: int) -> None:
+        """Search in a window around the last score, widening it until the new one falls inside."""
+        margin = _WINDOW
+        alpha, beta = candidate.score - margin, candidate.score + margin
+        while True:
+            alpha, beta = (alpha if abs(alpha) < PROVEN else -END), (beta if abs(beta) < PROVEN else END)
+            score = self._probe(candidate, depth, alpha, beta)
+            if alpha < score < beta:
+                return
+            margin *= 3
+            alpha, beta = (score - margin, beta) if score <= alpha else (alpha, score + margin)
+
+    def _probe(self, candidate: Candidate, depth: int, alpha: int, beta: int) -> int:
+        score = -search(self._state, candidate.key, depth - 1, -beta, -alpha, 1, candidate.quiet)
+        self._check_budget()
+        candidate.record(score, alpha, beta)
+        return score
+
+    def _prove_at(self, plies: int) -> None:
+        """Find the moves that end the game in exactly so many plies. Wins take an odd number."""
+        sign, value = (1, "win") if plies % 2 else (-1, "loss")
+        for candidate in self._candidates:
+            if candidate.is_shortest or candidate.value not in (None, value):
+                continue
+            forced = candidate.score == sign * (END - plies)
+            if not forced:
+                forced = bool(is_forced(self._state, candidate.key, plies - 1, 1))
+                self._check_budget()
+            if forced:
+                candidate.score, candidate.is_shortest = sign * (END - plies), True
+        self._proven_plies = plies
+
+    def _check_budget(self) -> None:
+        if self._state["nodes"] >= self._state["node_limit"]:
+            raise OutOfBudget
+
+    def _line(self, first: Move) -> tuple[Move, ...]:
+        line, position, seen = [first], self._position.play(first), {self._position}
+        while len(line) < _LINE_PLIES and position not in seen:
+            seen.add(position)
+            changes = recall(self._state, key_of(position)) & FULL
+            if not changes:
+                break
+            line.append(move_of(position, changes))
+            position = position.play(line[-1])
+        return tuple(line)

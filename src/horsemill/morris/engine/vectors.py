@@ -1,0 +1,112 @@
+"""The network's arithmetic and a prefetch, written as LLVM vector code.
+
+Numba does not reliably vectorise loops this short. LLVM's generic vectors compile for any CPU.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from horsemill.morris.engine.network import (
+    FIRST_SCALE,
+    NETWORK,
+    OUTPUT_SHIFT,
+    SECOND_SHIFT,
+    SECOND_WIDTH,
+    WIDTH,
+)
+from horsemill.morris.kernels import primitive
+
+_I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+_LANES = 8  # Sums of pairs that one 256-bit multiply-add gives.
+
+
+def _load(builder: Any, base: Any, offset: Any, element: Any, count: int) -> Any:
+    address = builder.gep(base, [_I64(offset) if isinstance(offset, int) else offset])
+    return builder.load(builder.bitcast(address, ir.VectorType(element, count).as_pointer()), align=2)
+
+
+def _splat(vector: Any, number: int) -> Any:
+    return ir.Constant(vector.type, [number] * vector.type.count)
+
+
+def _limited(builder: Any, vector: Any, comparison: str, limit: int) -> Any:
+    bound = _splat(vector, limit)
+    return builder.select(builder.icmp_signed(comparison, vector, bound), vector, bound)
+
+
+def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_I32, len(lanes)), lanes))
+
+
+def _multiply_pairs(builder: Any, left: Any, right: Any) -> Any:
+    """The sums of neighbouring products: one instruction on x86."""
+    count = left.type.count
+    wide = ir.VectorType(_I32, count)
+    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.add(*(_lanes(builder, products, list(range(first, count, 2))) for first in (0, 1)))
+
+
+def _offset(field: str) -> int:
+    assert NETWORK.fields is not None
+    return int(NETWORK.fields[field][1])
+
+
+def _first_layer(builder: Any, network: Any, rows: list[Any]) -> Any:
+    total = ir.Constant(ir.VectorType(_I16, WIDTH), None)
+    for row in rows:
+        total = builder.add(total, _load(builder, network, builder.mul(row, _I64(2 * WIDTH)), _I16, WIDTH))
+    return _limited(builder, _limited(builder, total, ">", 0), "<", 2 * FIRST_SCALE)
+
+
+def _last_layers(builder: Any, network: Any, hidden: Any) -> Any:
+    pairs = builder.bitcast(hidden, ir.VectorType(_I32, WIDTH // 2))
+    result = ir.Constant(ir.VectorType(_I32, _LANES), None)
+    for first in range(0, SECOND_WIDTH, _LANES):
+        total = _load(builder, network, _offset("second_bias") + 4 * first, _I32, _LANES)
+        for pair in range(WIDTH // 2):
+            inputs = builder.bitcast(_lanes(builder, pairs, [pair] * _LANES), ir.VectorType(_I16, 2 * _LANES))
+            offset = _offset("second") + 4 * (pair * SECOND_WIDTH + first)
+            weights = _load(builder, network, offset, _I16, 2 * _LANES)
+            total = builder.add(total, _multiply_pairs(builder, inputs, weights))
+        active = builder.ashr(_limited(builder, total, ">", 0), _splat(total, SECOND_SHIFT))
+        weights, bias = (
+            _load(builder, network, _offset(field) + 4 * first, _I32, _LANES)
+            for field in ("output", "output_bias")
+        )
+        result = builder.add(result, builder.add(builder.mul(active, weights), bias))
+    score = _I32(0)
+    for lane in range(_LANES):
+        score = builder.add(score, builder.extract_element(result, _I32(lane)))
+    return builder.sext(builder.ashr(score, _I32(OUTPUT_SHIFT)), _I64)
+
+
+@primitive
+def run_network(_context: Any, state: Any, phase: Any, rows: Any) -> Any:
+    """The score that one of the state's networks gives for a tuple of active rows."""
+
+    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        start = builder.add(builder.mul(arguments[1], _I64(NETWORK.itemsize)), _I64(state.offset("networks")))
+        network = builder.gep(builder.bitcast(arguments[0], _I8.as_pointer()), [start])
+        hidden = _first_layer(builder, network, cgutils.unpack_tuple(builder, arguments[2]))
+        return _last_layers(builder, network, hidden)
+
+    return types.int64(state, types.int64, rows), generate
+
+
+@primitive
+def prefetch_bucket(_context: Any, state: Any, bucket: Any) -> Any:
+    """Start to load a bucket of the hash table, so that the wait overlaps other work."""
+
+    def generate(target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        size = state.typeof("table").strides[0]
+        start = builder.add(builder.mul(arguments[1], _I64(size)), _I64(state.offset("table")))
+        address = builder.gep(builder.bitcast(arguments[0], _I8.as_pointer()), [start])
+        shape = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])
+        return target.get_dummy_value()
+
+    return types.void(state, types.int64), generate
