@@ -5,6 +5,12 @@ Each name is imported on first use, so that the rules load quickly and without N
 
 # To add a name: one line in the table, one import for type checkers, one entry in __all__.
 _MODULES = {
+    "Game": "game",
+    "GameResult": "game",
+    "GameNode": "node",
+    "perft": "counting",
+    "read_games": "formats.games",
+    "read_positions": "formats.positions",
     "POINT_NAMES": "board",
     "SYMMETRIES": "board",
     "Move": "move",
@@ -26,18 +32,29 @@ __all__ = [
     "SYMMETRIES",
     "TOURNAMENT",
     "DoubleMill",
+    "Game",
+    "GameNode",
+    "GameResult",
     "Mill",
     "Move",
     "OpenMill",
     "Outcome",
     "Position",
     "Rules",
+    "perft",
+    "read_games",
+    "read_positions",
 ]
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
 if TYPE_CHECKING:
     from horsemill.morris.board import POINT_NAMES, SYMMETRIES
+    from horsemill.morris.counting import perft
+    from horsemill.morris.formats.games import read_games
+    from horsemill.morris.formats.positions import read_positions
+    from horsemill.morris.game import Game, GameResult
     from horsemill.morris.move import Move
+    from horsemill.morris.node import GameNode
     from horsemill.morris.outcome import Outcome
     from horsemill.morris.position import Position
     from horsemill.morris.rules import CLASSIC, NO_FLYING, TOURNAMENT, Rules

@@ -259,18 +259,18 @@ class Position:
         return self.replace(white=image_of(self.white, symmetry), black=image_of(self.black, symmetry))
 
     def images(self) -> list[Position]:
-        """The 16 symmetric images, in the order of `SYMMETRIES`. Some are equal if the position is symmetric."""
+        """The 16 symmetric images, in the order of `SYMMETRIES`. A symmetric position has equal ones."""
         return [self.image(symmetry) for symmetry in SYMMETRIES]
 
     def canonical(self) -> Position:
         """The image with the least `(white, black)`, which all 16 images share."""
         return min(self.images(), key=lambda image: (image.white, image.black))
 
-    def fen(self) -> str:
-        """Sanmill's FEN, as its current reader takes it."""
+    def fen(self, fields: int = 17) -> str:
+        """Sanmill's FEN, in the dialect of 11, 12, 16, 17 or 18 fields."""
         from horsemill.morris.formats.fen import write_fen
 
-        return write_fen(self)
+        return write_fen(self, fields)
 
     def grid(self) -> str:
         """The contest's 7×7 grid, which holds neither the hands nor the side to move."""

@@ -1,0 +1,36 @@
+"""Text as numbered lines, and the limits on what the readers take."""
+
+import io
+from collections.abc import Iterable, Iterator
+
+from horsemill.errors import InputError, LimitError
+from horsemill.text import decode
+
+MAX_LINE = 1_000_000
+MAX_GAME = 2_000_000
+MAX_NESTING = 100
+
+Source = str | bytes | Iterable[str]
+
+
+def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line with its number, without its ending."""
+    if isinstance(source, bytes):
+        source = decode(source, "the input")
+    if isinstance(source, str):
+        source = io.StringIO(source, newline=None)
+    for number, line in enumerate(source, 1):
+        if not isinstance(line, str):
+            raise TypeError("lines must be text: open the file in text mode, or pass all of its bytes")
+        line = line.rstrip("\r\n")
+        if len(line) > MAX_LINE:
+            raise LimitError(f"line {number}: longer than {MAX_LINE:,} characters, the limit for a line")
+        yield number, line if line.isascii() else line.replace("\ufeff", "").replace("\u200b", "")
+
+
+def located(error: InputError, place: str) -> InputError:
+    """The same kind of error, with the place in front of its message."""
+    message = str(error)
+    return type(error)(
+        f"{place}, {message}" if message.startswith(("line ", "game ")) else f"{place}: {message}"
+    )

@@ -1,0 +1,63 @@
+"""Write PGN as Sanmill reads it, with a Rules tag. This is the format of saved games."""
+
+from horsemill.errors import InputError, LimitError
+from horsemill.morris.formats.lines import MAX_NESTING
+from horsemill.morris.formats.movetext import move_number, wrapped
+from horsemill.morris.formats.tags import NINE_MENS_MORRIS, printable, tags_to_write, write_tags
+from horsemill.morris.game import Game
+from horsemill.morris.node import GameNode
+from horsemill.morris.rules import CLASSIC
+
+GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+_LAST_NAG = 999
+
+
+def write_pgn(game: Game) -> str:
+    tags = tags_to_write(game)
+    # Sanmill plays a named variant by its own rules, which are classic, and a custom one by its settings.
+    tags["Variant"] = tags.get("Variant", NINE_MENS_MORRIS) if game.rules is CLASSIC else "Custom"
+    words = _comment(game.root.comment)
+    if game.root.children:
+        _write_line(game, game.root.children[0], words, 0)
+    return f"{write_tags(tags)}\n{wrapped([*words, tags['Result']])}"
+
+
+def _write_line(game: Game, first: GameNode, words: list[str], depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise LimitError(f"variations nested more than {MAX_NESTING} deep, the limit")
+    interrupted = True
+    for node in [first, *first.line()]:
+        before = _comment(node.starting_comment)
+        after = _comment(node.comment)
+        words += [*before, _turn(game, node, renumber=interrupted or bool(before)), *after]
+        siblings = node.parent.children if node.parent else ()
+        variations = siblings[1:] if siblings[0] is node else ()
+        for variation in variations:
+            opening = len(words)
+            _write_line(game, variation, words, depth + 1)
+            words[opening] = "(" + words[opening]
+            words[-1:] = [words[-1], ")"] if words[-1].endswith("\n") else [words[-1] + ")"]
+        interrupted = bool(after or variations)
+
+
+def _turn(game: Game, node: GameNode, *, renumber: bool) -> str:
+    number = move_number(game, node.ply - 1)
+    by_white = not node.position.white_to_move
+    prefix = f"{number}. " if by_white else f"{number}... " if renumber else ""
+    if any(not 0 <= nag <= _LAST_NAG for nag in node.nags):
+        raise InputError(f"the glyphs of {node.move} must be numbers from 0 to {_LAST_NAG}")
+    glyphs = [
+        GLYPHS[nag] if nag in GLYPHS and not place else f" ${nag}" for place, nag in enumerate(node.nags)
+    ]
+    return f"{prefix}{node.move}{''.join(glyphs)}"
+
+
+def _comment(text: str) -> list[str]:
+    words = printable(text).split()
+    if not words:
+        return []
+    if "}" in text:  # Braces cannot hold one, but a comment to the end of the line can.
+        return [f"; {' '.join(words)}\n"]
+    words[0] = "{" + words[0]
+    words[-1] += "}"
+    return words

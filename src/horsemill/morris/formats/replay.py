@@ -1,0 +1,124 @@
+"""Play a record's moves, comments and variations into a game, checking every move."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from horsemill.errors import IllegalMoveError, InputError, ParseError
+from horsemill.morris.formats.lines import located
+from horsemill.morris.formats.pgn import GLYPHS
+from horsemill.morris.formats.playok import read_move as read_playok_move
+from horsemill.morris.formats.tags import is_set_up
+from horsemill.morris.formats.tokens import Token
+from horsemill.morris.game import Game
+from horsemill.morris.move import Move
+from horsemill.morris.node import GameNode
+from horsemill.morris.wording import plain, quote
+
+_NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
+_LONGEST_MOVE = 40
+_MOVE_NUMBER = re.compile("([0-9]{1,6}):?")
+
+
+def replay(game: Game, tokens: list[Token], *, numeric: bool) -> None:
+    """`numeric`: points have PlayOK's numbers."""
+    _Replay(game, numeric).run(tokens)
+
+
+@lru_cache(maxsize=8192)
+def _read_move(text: str, numeric: bool) -> Move:
+    text = plain(text).replace("→", "-").replace("->", "-")
+    text = re.sub("-?/(?=[xX])", "", text)
+    if text.lower() in ("p", "pass", "--"):
+        raise IllegalMoveError(f"{quote(text)} is illegal: a player may not pass")
+    return read_playok_move(text) if numeric else Move.parse(text)
+
+
+class _Replay:
+    def __init__(self, game: Game, numeric: bool) -> None:
+        self._game = game
+        self._numeric = numeric
+        self._node = game.root
+        self._resume: list[GameNode] = []
+        #: The comments before a variation's first move, or None anywhere else.
+        self._opening: list[str] | None = None
+        self._comments: defaultdict[GameNode, list[str]] = defaultdict(list)
+        # A game that was set up may carry on the numbering of the game it came from.
+        self._first_number = None if is_set_up(game) else 1
+        self._misnumbered = False
+
+    def run(self, tokens: list[Token]) -> None:
+        actions = {
+            "word": self._move,
+            "number": self._number,
+            "glyph": self._glyph,
+            "comment": self._comment,
+            "remark": self._comment,
+            "open": self._open,
+            "close": self._close,
+        }
+        for token in tokens:
+            actions[token.kind](token)
+        for node, comments in self._comments.items():
+            node.comment = " ".join(comments)
+
+    def _next_number(self) -> int:
+        return (self._first_number or 1) + (self._node.ply + (not self._game.start.white_to_move)) // 2
+
+    def _move(self, token: Token) -> None:
+        text, move = token.text, None
+        if not self._numeric and text[0].isdigit() and self._is_bare_number(text):
+            return
+        try:
+            if len(text) > _LONGEST_MOVE:
+                raise ParseError(f"{quote(text)} is not a move")
+            move = _read_move(text, self._numeric)
+            # As text, two captures must come in a legal order.
+            self._node = self._node.add(str(move) if len(move.captures) > 1 else move)
+        except InputError as error:
+            side = self._node.position.turn.title()
+            where = ", in a variation" if self._resume else ""
+            place = f"line {token.line}, move {self._next_number()} ({side}{where})"
+            raise located(
+                error, f"{place}, written {plain(text)}" if self._numeric and move else place
+            ) from None
+        if self._opening is not None:
+            self._node.starting_comment, self._opening = " ".join(self._opening), None
+
+    def _is_bare_number(self, text: str) -> bool:
+        """Whether this is the number due next, written without its dot."""
+        number = _MOVE_NUMBER.fullmatch(text)
+        return bool(number and int(number[1]) in (self._next_number(), self._node.ply + 1))
+
+    def _number(self, token: Token) -> None:
+        """Warn once if the numbers are out of step: a move left out while placing breaks no rule."""
+        number = int(token.text.rstrip(". …"))
+        if self._first_number is None:
+            self._first_number = number - self._next_number() + 1
+        expected = self._next_number()
+        if number != expected and number != self._node.ply + 1 and not self._misnumbered:
+            self._misnumbered = True
+            self._game.warnings.append(
+                f"line {token.line}: move {expected} is numbered {number}: is a move missing or repeated?"
+            )
+
+    def _glyph(self, token: Token) -> None:
+        if self._node.move is None or self._opening is not None:
+            raise ParseError(f"line {token.line}: {token.text!r} follows no move")
+        self._node.nags.append(_NAGS.get(token.text) or int(token.text[1:]))
+
+    def _comment(self, token: Token) -> None:
+        if text := " ".join(token.text.split()):
+            (self._comments[self._node] if self._opening is None else self._opening).append(text)
+
+    def _open(self, token: Token) -> None:
+        if self._node.parent is None or self._opening is not None:
+            raise ParseError(f"line {token.line}: a variation must follow the move that it replaces")
+        self._resume.append(self._node)
+        self._node, self._opening = self._node.parent, []
+
+    def _close(self, token: Token) -> None:
+        self._node = self._resume.pop()
+        if self._opening:  # A variation of nothing but a comment.
+            self._comments[self._node] += self._opening
+        self._opening = None

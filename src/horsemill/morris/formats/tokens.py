@@ -1,0 +1,153 @@
+"""Split the lines of any game record into tokens."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from horsemill.morris.formats.lines import MAX_GAME
+from horsemill.morris.formats.positions import GridRows, is_grid_top, is_position
+from horsemill.morris.formats.titles import moves_begin
+from horsemill.morris.wording import DASHES, quote
+
+
+class Token(NamedTuple):
+    """`kind` is a group of `_TOKEN`, or tag, bad tag, comment, remark (after `;`), position, title, error."""
+
+    kind: str
+    text: str
+    line: int
+
+
+_DASH = rf"\s?[-:{DASHES}]\s?"
+_HALF = r"(?:1/2|½|0[.,]5)"
+RESULT = rf"1{_DASH}0|0{_DASH}1|{_HALF}{_DASH}{_HALF}|\*"
+_TOKEN = re.compile(
+    rf"""[\s,]*+(?:
+        (?P<result>(?:{RESULT})(?![\w]))
+      | (?P<number>[0-9]{{1,6}}[.…]++(?:\ ?(?:\.\.++|…))?)
+      | (?P<word>[^\s,.…!?$(){{}}\[\];]++)
+      | (?P<glyph>[!?]{{1,2}}+|\$[0-9]{{1,3}}(?![0-9]))
+      | (?P<open>\() | (?P<close>\)) | (?P<dots>[.…]++)
+      | (?P<brace>\{{) | (?P<bracket>\[) | (?P<semicolon>;) | (?P<stray>\S) | (?P<end>$)
+    )""",
+    re.VERBOSE,
+)
+# The value ends at a quotation mark before a bracket, which forgives marks left unescaped inside it.
+TAG = re.compile(r'\[\s*+(\w++)\s*+(?:"((?:\\.|[^\\])*?)"|[“„”](.*?)[”“"])\s*+\]')
+_UNFINISHED_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"[^\]]*+)?)?')
+_LONGEST_BROKEN_TAG = 500
+_RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+")
+
+
+def tokenize(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
+    scanner = _Scanner()
+    for number, line in lines:
+        scanner.feed(line, number)
+        yield from scanner.tokens
+        scanner.tokens.clear()
+    scanner.finish()
+    yield from scanner.tokens
+
+
+class _Scanner:
+    """Keeps what may run over several lines: a comment, a tag broken by an editor, a grid."""
+
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self._comment: list[str] | None = None
+        self._comment_line = self._comment_size = 0
+        self._broken_tag: Token | None = None
+        self._grid: GridRows | None = None
+        self._after_blank = False
+
+    def feed(self, line: str, number: int) -> None:
+        if self._grid and self._grid.take(line):
+            return
+        if self._broken_tag and line.strip() and not line.lstrip().startswith("["):
+            line, self._broken_tag = f"{self._broken_tag.text} {line.strip()}", None
+            self._scan(line, 0, number)
+        elif self._comment is not None and not self._begins_game(line):
+            self._scan(line, self._read_comment(line, 0), number)
+        else:
+            self.finish()
+            self._read_line(line, number)
+        self._after_blank = not line.strip()
+
+    def finish(self) -> None:
+        if self._grid:
+            self.tokens.append(Token("position", self._grid.text, self._grid.number))
+        if self._broken_tag:
+            self._bad_tag(self._broken_tag.text, self._broken_tag.line)
+        if self._comment is not None:
+            self.tokens.append(
+                Token("error", "the comment opened by '{' is never closed", self._comment_line)
+            )
+        self._grid = self._broken_tag = self._comment = None
+
+    def _begins_game(self, line: str) -> bool:
+        """Whether the next game's tags begin here, so that a comment left open does not swallow them."""
+        tag = TAG.fullmatch(line.strip())
+        return bool(tag and (self._after_blank or tag[1].lower() == "event"))
+
+    def _read_line(self, line: str, number: int) -> None:
+        text = line.strip()
+        if not text or text[0] in "%#" or _RULER.fullmatch(text):
+            return
+        if text[0] not in "[{;" and is_position(text):
+            self.tokens.append(Token("position", text, number))
+        elif not text[0].isdigit() and is_grid_top(text):
+            self._grid = GridRows(number, line)
+        else:
+            start = moves_begin(text)
+            if start:
+                self.tokens.append(Token("title", text[:start].strip(), number))
+            self._scan(text, start, number)
+
+    def _scan(self, line: str, at: int, number: int) -> None:
+        add = self.tokens.append
+        while at < len(line):
+            for match in _TOKEN.finditer(line, at):
+                kind = match.lastgroup
+                if kind in ("word", "number", "result", "glyph", "open", "close"):
+                    add(Token(kind, match[kind], number))
+                elif kind == "stray":
+                    add(Token("error", f"stray {match[kind]!r} among the moves", number))
+                elif kind != "dots":
+                    at = self._read_enclosed(line, match.end(), kind, number)
+                    break
+
+    def _read_enclosed(self, line: str, at: int, kind: str | None, number: int) -> int:
+        """Read what the character before `at` opens, and return where the line goes on."""
+        if kind == "brace":
+            self._comment, self._comment_line, self._comment_size = [], number, 0
+            return self._read_comment(line, at)
+        if kind == "semicolon":
+            self.tokens.append(Token("remark", line[at:], number))
+        elif kind == "bracket":
+            if tag := TAG.match(line, at - 1):
+                self.tokens.append(Token("tag", tag[0], number))
+                return tag.end()
+            rest = line[at - 1 :]
+            if len(rest) < _LONGEST_BROKEN_TAG and _UNFINISHED_TAG.fullmatch(rest):
+                self._broken_tag = Token("tag", rest, number)
+            else:
+                self._bad_tag(rest, number)
+        return len(line)
+
+    def _bad_tag(self, text: str, number: int) -> None:
+        kind = "bad tag" if re.match(r"\[\s*+[^\W\d]\w", text) else "error"
+        self.tokens.append(Token(kind, f'{quote(text)} is not a tag: write it like [White "Ann"]', number))
+
+    def _read_comment(self, line: str, at: int) -> int:
+        assert self._comment is not None
+        end = line.find("}", at)
+        piece = line[at:] if end < 0 else line[at:end]
+        # One piece past the limit is kept, so that the game is refused for its size.
+        if self._comment_size <= MAX_GAME:
+            self._comment.append(piece)
+            self._comment_size += len(piece) + 1
+        if end < 0:
+            return len(line)
+        self.tokens.append(Token("comment", "\n".join(self._comment), self._comment_line))
+        self._comment = None
+        return end + 1
