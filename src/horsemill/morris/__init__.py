@@ -5,6 +5,19 @@ Each name is imported on first use, so that the rules load quickly and without N
 
 # To add a name: one line in the table, one import for type checkers, one entry in __all__.
 _MODULES = {
+    "Analysis": "analysis.analyze",
+    "analyze": "analysis.analyze",
+    "ReviewedMove": "analysis.judgement",
+    "LEVELS": "analysis.player",
+    "Player": "analysis.player",
+    "THEMES": "analysis.puzzle",
+    "Puzzle": "analysis.puzzle",
+    "find_puzzles": "analysis.puzzles",
+    "Review": "analysis.review",
+    "Summary": "analysis.review",
+    "review": "analysis.review",
+    "Evaluation": "analysis.values",
+    "MoveValue": "analysis.values",
     "Game": "game",
     "GameResult": "game",
     "GameNode": "node",
@@ -27,27 +40,47 @@ _MODULES = {
 
 __all__ = [
     "CLASSIC",
+    "LEVELS",
     "NO_FLYING",
     "POINT_NAMES",
     "SYMMETRIES",
+    "THEMES",
     "TOURNAMENT",
+    "Analysis",
     "DoubleMill",
+    "Evaluation",
     "Game",
     "GameNode",
     "GameResult",
     "Mill",
     "Move",
+    "MoveValue",
     "OpenMill",
     "Outcome",
+    "Player",
     "Position",
+    "Puzzle",
+    "Review",
+    "ReviewedMove",
     "Rules",
+    "Summary",
+    "analyze",
+    "find_puzzles",
     "perft",
     "read_games",
     "read_positions",
+    "review",
 ]
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
 if TYPE_CHECKING:
+    from horsemill.morris.analysis.analyze import Analysis, analyze
+    from horsemill.morris.analysis.judgement import ReviewedMove
+    from horsemill.morris.analysis.player import LEVELS, Player
+    from horsemill.morris.analysis.puzzle import THEMES, Puzzle
+    from horsemill.morris.analysis.puzzles import find_puzzles
+    from horsemill.morris.analysis.review import Review, Summary, review
+    from horsemill.morris.analysis.values import Evaluation, MoveValue
     from horsemill.morris.board import POINT_NAMES, SYMMETRIES
     from horsemill.morris.counting import perft
     from horsemill.morris.formats.games import read_games

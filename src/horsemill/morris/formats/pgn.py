@@ -13,9 +13,10 @@ _LAST_NAG = 999
 
 
 def write_pgn(game: Game) -> str:
-    tags = tags_to_write(game)
+    tags = tags_to_write(game, {"Variant": NINE_MENS_MORRIS})
     # Sanmill plays a named variant by its own rules, which are classic, and a custom one by its settings.
-    tags["Variant"] = tags.get("Variant", NINE_MENS_MORRIS) if game.rules is CLASSIC else "Custom"
+    if game.rules is not CLASSIC:
+        tags["Variant"] = "Custom"
     words = _comment(game.root.comment)
     if game.root.children:
         _write_line(game, game.root.children[0], words, 0)

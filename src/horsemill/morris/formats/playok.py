@@ -35,8 +35,7 @@ def write_move(move: Move) -> str:
 
 
 def write_playok(game: Game) -> str:
-    tags = tags_to_write(game)
-    tags.setdefault("GameType", f"{PLAYOK_GAME},0")
+    tags = tags_to_write(game, {"GameType": f"{PLAYOK_GAME},0"})
     if game.rules is TOURNAMENT and (game.moves or tags["Site"] == "PlayOK"):
         del tags["Rules"]  # The record implies it.
     return f"{write_tags(tags)}\n{wrapped(numbered(game, write_move))}"

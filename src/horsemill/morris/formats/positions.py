@@ -9,6 +9,7 @@ from horsemill.morris.formats.fen import read_fen
 from horsemill.morris.formats.grid import is_title, read_stones
 from horsemill.morris.formats.lines import MAX_LINE, Source, located, numbered_lines
 from horsemill.morris.formats.oneline import read_oneline
+from horsemill.morris.formats.titles import PROSE
 from horsemill.morris.position import Position
 from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.wording import plain, quote
@@ -29,6 +30,9 @@ def read_position(text: str, rules: Rules) -> Position:
     lines = [line for _, line in numbered_lines(text) if plain(line).strip()]
     if len(lines) <= 1:
         return read_setup(text, rules)[0]
+    rest = " ".join(lines[1:]).lower().replace("ids:nodes", "")
+    if is_position(lines[0]) and "/" not in rest and not PROSE.search(rest):
+        return read_setup(" ".join(lines), rules)[0]  # One position, broken over lines.
     if is_position(lines[-1]):
         position = read_setup(lines[-1], rules)[0]
         if text.split() == position.diagram().split():
@@ -162,7 +166,7 @@ def _is_flawed_row(line: str) -> bool:
 
 def _bare(line: str) -> str:
     """The line without the label, quotation marks or comment that may come with it when it is copied."""
-    text = plain(line).partition(" #")[0].strip()
+    text = " ".join(plain(line).split()).partition(" #")[0].replace(" /", "/").replace("/ ", "/")
     if label := _LABEL.match(text):
         text = text[label.end() :]
     return text.strip(_QUOTES).strip()

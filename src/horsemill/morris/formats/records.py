@@ -13,6 +13,7 @@ from horsemill.morris.wording import DASHES, quote
 
 _JOINERS = f"xX×-/>→{DASHES}"
 _LONGEST_MOVE = 40
+_MOST_TITLES = 100
 _ONLY_MOVES = re.compile(r"(?:[\s;,]*+(?:\d{1,3}\.\s*+)?[a-g][1-7](?:[-x][a-g][1-7]){0,3}+)++[\s;]*+", re.I)
 
 
@@ -70,7 +71,7 @@ class _Gatherer:
         if kind == "title":
             return False
         if record.result:
-            return kind not in ("comment", "remark") or token.line > record.result.line
+            return self._follows_result(token, record.result)
         if kind == "number":
             restarts = token.text == "1." and token.line > self._last.line and self._last.kind != "open"
             return restarts and record.has_moves and not (self._opened and self._last.kind == "comment")
@@ -82,10 +83,18 @@ class _Gatherer:
             )
         return kind == "bad tag" and record.has_moves
 
+    def _follows_result(self, token: Token, result: Token) -> bool:
+        """Whether the token begins the next game. It may be a note such as `(on time)`, or a stray move."""
+        if token.kind == "number":
+            return token.text.rstrip(". …") == "1" or bool(self.titles)
+        if token.line > result.line or token.kind in ("tag", "bad tag"):
+            return True
+        return token.kind == "word" and bool(MOVE_LIKE.match(token.text))
+
     def add(self, token: Token) -> None:
         record, kind = self.record, token.kind
         if kind == "title":
-            if len(self.titles) < MAX_NESTING:
+            if len(self.titles) < _MOST_TITLES:
                 self.titles.append(token)
             return
         if self.titles:
@@ -95,7 +104,9 @@ class _Gatherer:
             record.refuse(
                 LimitError, token.line, f"more than {MAX_GAME:,} characters, the limit for one game"
             )
-        if kind == "word":
+        if record.result and kind not in ("comment", "remark"):
+            self._add_after_result(token)
+        elif kind == "word":
             self._add_word(token)
         elif kind == "number":
             self._keep(token)
@@ -103,6 +114,12 @@ class _Gatherer:
         else:
             self._add_other(token)
         self._last = token
+
+    def _add_after_result(self, token: Token) -> None:
+        record = self.record
+        if record.result and (token.kind == "number" or (token.kind == "word" and token.text[0].isdigit())):
+            record.refuse(ParseError, token.line, f"the moves go on after the result {record.result.text}")
+            record.result = None
 
     def _keep(self, token: Token) -> None:
         if not self.record.error:
@@ -118,7 +135,8 @@ class _Gatherer:
             return
         if self._last_word is not None:
             last = record.tokens[self._last_word]
-            if (token.text[0] in _JOINERS or last.text[-1] in _JOINERS) and len(last.text) < _LONGEST_MOVE:
+            joins = token.text[0] in _JOINERS or last.text[-1] in _JOINERS
+            if joins and len(last.text) < _LONGEST_MOVE and not last.text.isalpha():
                 record.tokens[self._last_word] = last._replace(text=last.text + token.text)
                 return
         self._last_word = len(record.tokens)
@@ -184,6 +202,8 @@ class _Gatherer:
             self._warn_of(title)
 
     def _warn_of(self, title: Token) -> None:
+        if self.record.error:
+            return
         self.record.warnings.append(
             f"line {title.line}: {quote(title.text)} was passed over as a title or note"
         )

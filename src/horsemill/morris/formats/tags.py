@@ -81,10 +81,11 @@ def is_set_up(game: Game) -> bool:
     return game.start != Position.start(game.rules) or game.root.quiet_plies > 0
 
 
-def tags_to_write(game: Game) -> dict[str, str]:
-    """The game's tags in PGN's order, with all that is needed to read it back."""
+def tags_to_write(game: Game, usual_tags: dict[str, str]) -> dict[str, str]:
+    """The game's tags in PGN's order, the format's usual ones, and all that is needed to read it back."""
     own = {_SPELLINGS.get(name.lower(), name): str(value) for name, value in game.tags.items()}
     tags = {**_ROSTER, "Result": "", **{name: value for name, value in own.items() if name not in SETTINGS}}
+    tags |= {name: value for name, value in usual_tags.items() if name not in tags}
     tags["Result"] = game.result().score
     if "PlyCount" in tags:  # As Sanmill counts: a capture is one more.
         tags["PlyCount"] = str(sum(1 + len(move.captures) for move in game.moves))
