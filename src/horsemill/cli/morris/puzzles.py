@@ -1,0 +1,156 @@
+"""`horsemill morris puzzles`"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from horsemill.cli.morris.inputs import read_game_file
+from horsemill.cli.morris.options import record_rules_option, tables_option
+from horsemill.cli.morris.quiz import Quiz, heading
+from horsemill.cli.morris.thinking import check_out, note_compiling, out_option, seconds_option, spelled
+from horsemill.cli.options import examples, json_option, seed_option
+from horsemill.cli.output import note, print_json, warn
+from horsemill.files import write_atomically
+from horsemill.morris.analysis.puzzles import MAX_PLIES, MIN_PLIES, MOST_PUZZLES, THEMES, Puzzle, find_puzzles
+from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.wording import counted
+
+
+def _as_stones(
+    context: click.Context, parameter: click.Parameter, text: str | None
+) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if match := re.fullmatch(r"\s*(\d{1,2})\s*(?:vs?\.?|against|[-,:x ])\s*(\d{1,2})\s*", text.lower()):
+        return int(match[1]), int(match[2])
+    raise click.BadParameter("give the solver's stones and the opponent's, like 7v4")
+
+
+def _as_theme(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    if text is None:
+        return None
+    name = "-".join(text.lower().replace("_", " ").replace("defense", "defence").split())
+    return str(click.Choice(THEMES).convert(name, parameter, context))
+
+
+def _as_plies(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,3})\s*(?:(?:-|\.\.)\s*(\d{1,3})\s*)?", text):
+        return int(match[1]), int(match[2] or match[1])
+    raise click.BadParameter("give a length like 7, or a range like 5-11")
+
+
+@click.command(
+    "puzzles",
+    epilog=examples(
+        "horsemill morris puzzles --solve",
+        "horsemill morris puzzles --theme double-mill --stones 7v4 --plies 5-11 --out sheet.pgn",
+        "horsemill morris puzzles --file games.pgn --solve",
+    ),
+)
+@click.option(
+    "--count",
+    type=click.IntRange(1, MOST_PUZZLES),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many.",
+)
+@click.option("--theme", callback=_as_theme, metavar="THEME", help=f"One of {', '.join(THEMES)}.")
+@click.option(
+    "--plies",
+    default=f"{MIN_PLIES}-{MAX_PLIES}",
+    show_default=True,
+    callback=_as_plies,
+    metavar="N[-M]",
+    help="The length of the win, or of the longest loss that a defence avoids.",
+)
+@click.option(
+    "--stones", callback=_as_stones, metavar="AvB", help="The solver's stones and the opponent's: 7v4."
+)
+@click.option("--file", metavar="FILE", help="Take the puzzles from these games, missed chances first.")
+@click.option("--solve", is_flag=True, help="Solve them at the terminal.")
+@out_option("Write them as PGN with diagrams.")
+@record_rules_option
+@tables_option
+@seed_option
+@seconds_option(60.0, "How long to look for puzzles in all.")
+@json_option
+def command(
+    count: int,
+    theme: str | None,
+    plies: tuple[int, int],
+    stones: tuple[int, int] | None,
+    file: str | None,
+    solve: bool,
+    out: Path | None,
+    rules: Rules | None,
+    tables: Path | None,
+    seed: int,
+    seconds: float,
+    as_json: bool,
+) -> int:
+    """Positions with one winning or saving move.
+
+    They come from the tables, from your own games or, with no tables, from self-play. Each --seed gives
+    other ones.
+    """
+    from horsemill.morris.tables import Tablebase
+
+    if solve and (as_json or file == "-"):
+        raise click.UsageError(
+            f"--solve talks with you, so it cannot go with {'--json' if as_json else '--file -'}"
+        )
+    check_out(out, file)
+    games = None if file is None else read_game_file(file, rules)
+    found: list[Puzzle] = []
+    with Tablebase.open(tables) as tablebase:
+        puzzles = find_puzzles(
+            tablebase,
+            rules=rules or CLASSIC,
+            count=count,
+            theme=theme,
+            min_plies=plies[0],
+            max_plies=plies[1],
+            stones=stones,
+            games=games,
+            seed=seed,
+            seconds=seconds,
+            on_compile=note_compiling,
+        )
+        kept = _kept(puzzles, found, count, "games or time" if file else "time")
+        try:
+            if solve:
+                Quiz(tablebase).run(kept)
+            else:
+                _list(kept, as_json=as_json, quiet=out is not None)
+        finally:
+            if out and found:
+                write_atomically(out, "\n".join(each.pgn() for each in found).encode())
+                note(f"Wrote {counted(len(found), 'puzzle')} to {out}.")
+    return 0 if games is None else games.status
+
+
+def _kept(puzzles: Iterator[Puzzle], found: list[Puzzle], count: int, supply: str) -> Iterator[Puzzle]:
+    """The puzzles, each also added to `found`, and a warning at the end if they were too few."""
+    for puzzle in puzzles:
+        found.append(puzzle)
+        yield puzzle
+    if len(found) < count:
+        warn(
+            f"the {supply} ran out after {len(found)} of {counted(count, 'puzzle')}: "
+            "try a wider --plies or more --seconds, or build the tables with horsemill morris solve"
+        )
+
+
+def _list(puzzles: Iterator[Puzzle], *, as_json: bool, quiet: bool) -> None:
+    solutions = []
+    for number, puzzle in enumerate(puzzles, start=1):
+        if as_json:
+            print_json(puzzle.to_json())
+        elif not quiet:
+            click.echo(f"{heading(number, puzzle)}\n\n{puzzle.position.diagram()}\n")
+            solutions.append(f"{number:3}. {spelled(puzzle.line)}")
+    if solutions:
+        click.echo("\n".join(["Solutions", *solutions]))

@@ -1,0 +1,92 @@
+"""What is known about a position or a move: a proven value, or else an estimate, never both."""
+
+from dataclasses import dataclass
+
+from horsemill.errors import InputError, LimitError
+from horsemill.morris.move import Move
+from horsemill.morris.outcome import Outcome, Value
+
+MOST_SECONDS = 86_400.0
+#: From this estimate on, a win is likelier than a draw.
+WINNING = 0.5
+
+_WORTH = {"win": 1.0, "draw": 0.0, "loss": -1.0}
+_OPPOSITE: dict[Value, Value] = {"win": "loss", "draw": "draw", "loss": "win"}
+_LONGER_THAN_ANY_LINE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """`value` is None unless proven, and `plies` unless it is the proven distance to the end.
+
+    Where nothing is proven, `score` is an estimate: 0 is drawn, and about 1 or -1 is surely won or lost.
+    """
+
+    value: Value | None = None
+    plies: int | None = None
+    score: float | None = None
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"about {round(self.score or 0, 2) + 0.0:+.2f}"
+        return str(Outcome(self.value, self.plies))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MoveValue(Evaluation):
+    """A move, seen from its player and counting the move itself.
+
+    For a drawing move in the tables, `traps` of the opponent's `replies` lose.
+    """
+
+    move: Move
+    traps: int | None = None
+    replies: int | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "move": str(self.move),
+            "value": self.value,
+            "plies": self.plies,
+            "score": self.score,
+            "traps": self.traps,
+            "replies": self.replies,
+        }
+
+
+def without_move(known: Evaluation) -> Evaluation:
+    return Evaluation(known.value, known.plies, known.score)
+
+
+def of_move(move: Move, after: Evaluation | Outcome) -> MoveValue:
+    """The proven value of a move, from that of the position to which it leads."""
+    assert after.value is not None
+    return MoveValue(_OPPOSITE[after.value], None if after.plies is None else after.plies + 1, move=move)
+
+
+def worth(known: Evaluation) -> float:
+    """One scale for proofs and estimates: 1 is won, 0 drawn and -1 lost."""
+    return _WORTH[known.value] if known.value else max(-1.0, min(1.0, known.score or 0.0))
+
+
+def likeliest(known: Evaluation) -> Value:
+    if abs(worth(known)) < WINNING:
+        return "draw"
+    return "win" if worth(known) > 0 else "loss"
+
+
+def merit(known: Evaluation) -> tuple[int, float]:
+    """Larger is better: fast wins, slow wins, draws and estimates, slow losses, fast losses."""
+    plies = _LONGER_THAN_ANY_LINE if known.plies is None else known.plies
+    if known.value == "win":
+        return 1, -plies
+    if known.value == "loss":
+        return -1, plies
+    return 0, known.score or 0.0
+
+
+def check_seconds(seconds: float) -> None:
+    if not seconds > 0:
+        raise InputError(f"the time must be more than 0 seconds, not {seconds:g}")
+    if seconds > MOST_SECONDS:
+        raise LimitError(f"the time can be at most {MOST_SECONDS:,.0f} seconds, not {seconds:g}")
