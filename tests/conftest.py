@@ -39,3 +39,14 @@ def _away_from_user_data(tmp_path_factory):
         for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture(scope="session")
+def endings(tmp_path_factory):
+    """A folder with the endings of up to five stones a side, with and without flying. Do not change it."""
+    from horsemill import morris
+
+    folder = tmp_path_factory.mktemp("endings")
+    for rules in (morris.CLASSIC, morris.NO_FLYING):
+        morris.solve(folder, rules=rules, stones=5)
+    return folder

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import click
@@ -13,6 +13,23 @@ from horsemill.machine import Progress
 
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 30.0
+
+
+class Stopped(click.ClickException):
+    """Ctrl-C, with a word on what was kept."""
+
+    exit_code = 130
+
+    def __init__(self, kept: str) -> None:
+        super().__init__(f"stopped: {kept}")
+
+
+def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> None:
+    """Columns as wide as their text; `alignment` has a `<` or `>` for each."""
+    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
+    for row in (heads, *rows):
+        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, alignment, widths, strict=True))
+        click.echo("  ".join(cells).rstrip())
 
 
 def print_json(fields: Mapping[str, object]) -> None:

@@ -36,6 +36,13 @@ _MODULES = {
     "DoubleMill": "tactics",
     "Mill": "tactics",
     "OpenMill": "tactics",
+    "Tablebase": "tables.tablebase",
+    "Census": "tables.census",
+    "solve": "tables.solver",
+    "SolvePlan": "tables.solver",
+    "SolveReport": "tables.solver",
+    "verify": "tables.verification",
+    "Verification": "tables.verification",
 }
 
 __all__ = [
@@ -47,6 +54,7 @@ __all__ = [
     "THEMES",
     "TOURNAMENT",
     "Analysis",
+    "Census",
     "DoubleMill",
     "Evaluation",
     "Game",
@@ -63,13 +71,19 @@ __all__ = [
     "Review",
     "ReviewedMove",
     "Rules",
+    "SolvePlan",
+    "SolveReport",
     "Summary",
+    "Tablebase",
+    "Verification",
     "analyze",
     "find_puzzles",
     "perft",
     "read_games",
     "read_positions",
     "review",
+    "solve",
+    "verify",
 ]
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
@@ -91,6 +105,10 @@ if TYPE_CHECKING:
     from horsemill.morris.outcome import Outcome
     from horsemill.morris.position import Position
     from horsemill.morris.rules import CLASSIC, NO_FLYING, TOURNAMENT, Rules
+    from horsemill.morris.tables.census import Census
+    from horsemill.morris.tables.solver import SolvePlan, SolveReport, solve
+    from horsemill.morris.tables.tablebase import Tablebase
+    from horsemill.morris.tables.verification import Verification, verify
     from horsemill.morris.tactics import DoubleMill, Mill, OpenMill
 else:
 

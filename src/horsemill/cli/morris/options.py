@@ -27,6 +27,9 @@ record_rules_option = click.option(
     callback=_as_rules,
     help="The rule set.  [default: the record's Rules tag, else tournament for PlayOK, else classic]",
 )
+any_rules_option = click.option(
+    "--rules", type=_RULE_NAMES, callback=_as_rules, help="Only this rule set.  [default: all]"
+)
 tables_option = click.option(
     "--tables",
     type=click.Path(file_okay=False, path_type=Path),

@@ -1,0 +1,68 @@
+"""`horsemill morris solve`: build the tables."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from horsemill.cli.morris.options import rules_option, tables_option
+from horsemill.cli.options import examples, json_option, threads_option
+from horsemill.cli.output import Stopped, note, print_json, progress_bar, warn
+from horsemill.machine import format_bytes
+from horsemill.morris.board import FEWEST_STONES, STONES_EACH
+from horsemill.morris.rules import Rules
+from horsemill.morris.wording import counted
+
+if TYPE_CHECKING:
+    from horsemill.morris.tables.solver import SolvePlan
+
+
+@click.command(
+    "solve",
+    epilog=examples("horsemill morris solve --stones 5", "horsemill morris solve --rules tournament"),
+)
+@click.option(
+    "--stones",
+    type=click.IntRange(FEWEST_STONES, STONES_EACH),
+    metavar="N",
+    help="Only the moving phase, with at most N stones a side.",
+)
+@rules_option
+@tables_option
+@threads_option
+@json_option
+def command(
+    stones: int | None, rules: Rules, tables: Path | None, threads: int | None, as_json: bool
+) -> None:
+    """Build the tables of perfect play.
+
+    A solve keeps the sound files that it finds and builds the rest, so it can be stopped at any time.
+    """
+    from horsemill.morris.tables.solver import solve
+
+    try:
+        with progress_bar() as progress:
+            report = solve(
+                tables, rules=rules, stones=stones, threads=threads, progress=progress, on_plan=_announce
+            )
+    except KeyboardInterrupt:
+        raise Stopped("the finished tables are kept, and the same command goes on from them") from None
+    if as_json:
+        print_json(asdict(report))
+        return
+    built = f"Built {counted(report.files_built, 'file')}" if report.files_built else "Checked every file"
+    size = f"{report.positions:,} positions in {format_bytes(report.bytes)}"
+    click.echo(f"{built} in {report.seconds:.1f} s. The tables for {rules} rules hold {size}.")
+
+
+def _announce(plan: SolvePlan) -> None:
+    for name in plan.damaged:
+        warn(f"{name} is damaged or missing, and is built again")
+    disk = format_bytes(plan.disk)
+    if format_bytes(plan.peak_disk) != disk:
+        disk += f" ({format_bytes(plan.peak_disk)} while it runs)"
+    note(f"Building {counted(plan.files, 'file')} in {plan.folder} on {counted(plan.threads, 'thread')}.")
+    note(f"This needs up to {disk} of disk and {format_bytes(plan.memory)} of memory.")

@@ -1,0 +1,85 @@
+"""`horsemill morris stats`: the census of the tables."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from horsemill.cli.morris.options import rules_option, tables_option
+from horsemill.cli.options import examples, json_option
+from horsemill.cli.output import print_json, print_table
+from horsemill.errors import MissingTableError
+from horsemill.morris.rules import CLASSIC, Rules
+
+if TYPE_CHECKING:
+    from horsemill.morris.tables.census import Census
+
+
+@click.command("stats", epilog=examples("horsemill morris stats", "horsemill morris stats --double-mills"))
+@click.option("--double-mills", is_flag=True, help="Count only where the side to move has a double mill.")
+@rules_option
+@tables_option
+@json_option
+def command(double_mills: bool, rules: Rules, tables: Path | None, as_json: bool) -> None:
+    """Count the wins, draws and losses of each subspace, for the side to move.
+
+    Positions that are images of each other under the board's 16 symmetries count once.
+    """
+    from horsemill.morris.tables import Tablebase
+
+    tablebase = Tablebase.open(tables)
+    rows = tablebase.census(rules)
+    if not rows:
+        option = "" if rules is CLASSIC else f" --rules {rules}"
+        raise MissingTableError(
+            f"no tables for {rules} rules in {tablebase.folder}: `horsemill morris solve{option}` builds them"
+        )
+    if double_mills:
+        _print_double_mills(rows, as_json)
+    elif as_json:
+        for row in rows:
+            print_json(row.to_json())
+    else:
+        _print_census(rows)
+
+
+def _print_census(rows: list[Census]) -> None:
+    lines = [
+        [
+            f"{row.mover} v {row.other}",
+            f"{row.mover_in_hand} v {row.other_in_hand}",
+            *(f"{count:,}" for count in (row.wins, row.draws, row.losses)),
+            str(row.longest_win or "-"),
+            str(row.longest_win_position or ""),
+        ]
+        for row in rows
+    ]
+    totals = [
+        f"{sum(counts):,}"
+        for counts in zip(*((row.wins, row.draws, row.losses) for row in rows), strict=True)
+    ]
+    heads = ["on board", "in hand", "wins", "draws", "losses", "longest win", "in position"]
+    print_table(heads, [*lines, ["all", "", *totals, "", ""]], "<<>>>><")
+
+
+def _print_double_mills(rows: list[Census], as_json: bool) -> None:
+    tallies = [(row, row.double_mills) for row in rows if row.double_mills and sum(row.double_mills)]
+    if as_json:
+        for row, tally in tallies:
+            hands = {"mover_in_hand": row.mover_in_hand, "other_in_hand": row.other_in_hand}
+            print_json({"mover": row.mover, "other": row.other, **hands, **tally._asdict()})
+    elif not tallies:
+        click.echo("A double mill takes five stones: `horsemill morris solve --stones 5` builds such tables.")
+    else:
+        total = tuple(map(sum, zip(*(tally for _, tally in tallies), strict=True)))
+        lines = [_tally_line(f"{row.mover} v {row.other}", tally) for row, tally in tallies]
+        print_table(
+            ["on board", "wins", "draws", "losses", "won"], [*lines, _tally_line("all", total)], "<>>>>"
+        )
+
+
+def _tally_line(name: str, tally: tuple[int, ...]) -> list[str]:
+    # Rounded down, so that 100.0% means every one.
+    return [name, *(f"{count:,}" for count in tally), f"{1000 * tally[0] // sum(tally) / 10:.1f}%"]

@@ -1,0 +1,152 @@
+"""The board for kernels: symmetries, mills and slides by table look-up, a byte of a set at a time.
+
+Sets of lines (16 bits) and of edges (32 bits) are numbered like `board.LINES` and `board.EDGES`.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from horsemill.morris import board
+from horsemill.morris.kernels import at, inline, popcount, put, trailing_zeros
+from horsemill.morris.tables.index import BIT_OF_POINT, POINT_OF_BIT, to_bits
+
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+
+FULL = board.FULL
+SYMMETRY_COUNT = len(board.SYMMETRIES)
+ALL_LINES = (1 << len(board.LINES)) - 1
+ALL_EDGES = (1 << len(board.EDGES)) - 1
+MILLS = np.array([to_bits(mill) for mill in board.MILL_MASKS], np.int32)
+EDGES = np.array([to_bits(board.mask_of(edge)) for edge in board.EDGES], np.int32)
+
+
+def _by_byte(values: Sequence[int], combine: np.ufunc = np.bitwise_or) -> Longs:
+    """For each byte of a set, its bits' values combined."""
+    chosen = np.arange(256)[:, None] >> np.arange(8) & 1
+    combined: Longs = combine.reduce(np.array(values, np.int64).reshape(-1, 1, 8) * chosen, axis=2)
+    return combined.ravel()
+
+
+def _meeting(sets: Any, stones: int) -> int:
+    return sum(1 << number for number, members in enumerate(sets) if members & stones)
+
+
+_PERMUTATIONS = [[BIT_OF_POINT[symmetry[point]] for point in POINT_OF_BIT] for symmetry in board.SYMMETRIES]
+INVERSE = np.array([_PERMUTATIONS.index(np.argsort(bits).tolist()) for bits in _PERMUTATIONS], np.uint8)
+_IMAGES = np.concatenate([_by_byte([1 << bit for bit in bits]) for bits in _PERMUTATIONS]).astype(np.int32)
+_TABLE_BITS = _by_byte([1 << bit for bit in BIT_OF_POINT]).astype(np.int32)
+
+_EDGES_AT = [_meeting(EDGES, 1 << bit) for bit in board.POINTS]
+_LINES_MET = _by_byte([_meeting(MILLS, 1 << bit) for bit in board.POINTS]).astype(np.uint16)
+_EDGES_MET = _by_byte(_EDGES_AT).astype(np.uint32)
+_EDGES_MET_ONCE = _by_byte(_EDGES_AT, np.bitwise_xor).astype(np.uint32)
+_POINTS_OF_LINES = _by_byte(MILLS.tolist()).astype(np.int32)
+_EDGES_OF_LINES = _by_byte([_meeting(EDGES, mill) for mill in MILLS.tolist()]).astype(np.uint32)
+
+
+@inline
+def _union(table: Any, first: int, stones: int) -> int:
+    low, middle = at(table, first + (stones & 255)), at(table, first + 256 + (stones >> 8 & 255))
+    return int(low | middle | at(table, first + 512 + (stones >> 16)))
+
+
+@inline
+def to_table_bits(stones: int) -> int:
+    return _union(_TABLE_BITS, 0, stones)
+
+
+@inline
+def image(stones: int, symmetry: int) -> int:
+    return _union(_IMAGES, symmetry * 768, stones)
+
+
+@inline
+def mill_lines(stones: int) -> int:
+    return ALL_LINES ^ _union(_LINES_MET, 0, FULL ^ stones)
+
+
+@inline
+def in_mills(stones: int) -> int:
+    lines = mill_lines(stones)
+    return int(at(_POINTS_OF_LINES, lines & 255) | at(_POINTS_OF_LINES, 256 + (lines >> 8)))
+
+
+@inline
+def mills_through(stones: int, stone: int) -> int:
+    """How many mills of the set hold this stone, given as a set of one."""
+    return int(popcount(mill_lines(stones) & _union(_LINES_MET, 0, stone)))
+
+
+@inline
+def edges_clear_of(stones: int) -> int:
+    return ALL_EDGES ^ _union(_EDGES_MET, 0, stones)
+
+
+@inline
+def slide_edges(stones: int) -> int:
+    """The edges with one of the stones at just one end. XOR with such an edge makes the slide."""
+    low, middle = at(_EDGES_MET_ONCE, stones & 255), at(_EDGES_MET_ONCE, 256 + (stones >> 8 & 255))
+    return int(low ^ middle ^ at(_EDGES_MET_ONCE, 512 + (stones >> 16)))
+
+
+@inline
+def mill_edges(stones: int) -> int:
+    """The edges that touch a stone in a mill."""
+    lines = mill_lines(stones)
+    return int(at(_EDGES_OF_LINES, lines & 255) | at(_EDGES_OF_LINES, 256 + (lines >> 8)))
+
+
+@inline
+def closing_edges(stones: int) -> int:
+    """The edges along which a slide closes a mill, if the other side is not in the way."""
+    closing, edges = 0, slide_edges(stones)
+    while edges:
+        edge, edges = trailing_zeros(edges), edges & edges - 1
+        closing |= (mill_edges(stones ^ at(EDGES, edge)) >> edge & 1) << edge
+    return closing
+
+
+@inline
+def list_flights(stones: int, empty: int, out: Ints, count: int) -> int:
+    """Append every set that one flight turns the stones into."""
+    origins = stones
+    while origins:
+        rest, origins = stones ^ origins & -origins, origins & origins - 1
+        targets = empty
+        while targets:
+            put(out, count, rest | targets & -targets)
+            targets, count = targets & targets - 1, count + 1
+    return count
+
+
+@inline
+def list_slides(stones: int, edges: int, out: Ints, count: int) -> int:
+    """Append the set after the slide along each of the edges."""
+    while edges:
+        put(out, count, stones ^ at(EDGES, trailing_zeros(edges)))
+        edges, count = edges & edges - 1, count + 1
+    return count
+
+
+@inline
+def fixing_symmetries(stones: int) -> int:
+    """The set of symmetries, other than the identity, that leave the stones as they are."""
+    fixing = 0
+    for symmetry in range(1, SYMMETRY_COUNT):
+        fixing |= (image(stones, symmetry) == stones) << symmetry
+    return fixing
+
+
+@inline
+def is_least_image(stones: int, symmetries: int) -> bool:
+    """Whether none of the symmetries makes the set smaller: one position of a class passes this."""
+    smallest = True
+    while symmetries:
+        smallest &= image(stones, trailing_zeros(symmetries)) >= stones
+        symmetries &= symmetries - 1
+    return smallest

@@ -1,0 +1,127 @@
+"""Vectors of 64 unsigned bytes for kernels. LLVM turns them into whatever SIMD the processor has."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import models, register_model
+
+from horsemill.morris.kernels import element_address, primitive
+
+LANES = 64
+
+_BYTE = ir.IntType(8)
+_VECTOR = ir.VectorType(_BYTE, LANES)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("horsemill_lanes")
+
+
+_lanes = _LanesType()
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _splat(builder: Any, value: Any, element: Any = _BYTE) -> Any:
+    empty = ir.Constant(ir.VectorType(element, LANES), ir.Undefined)
+    first = builder.insert_element(empty, builder.trunc(value, element), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), None))
+
+
+def _address(context: Any, builder: Any, array: Any, args: Any, kind: Any = _VECTOR) -> Any:
+    return builder.bitcast(element_address(context, builder, array, *args[:2]), kind.as_pointer())
+
+
+def _operation(signature: Any, emit: Callable[..., Any]) -> Any:
+    return signature, lambda _context, builder, _signature, args: emit(builder, *args)
+
+
+@primitive
+def load(_: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, array, args), align=1)
+
+    return _lanes(array, types.int64), build
+
+
+@primitive
+def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, array, args), align=1)
+
+    return types.none(array, types.int64, _lanes), build
+
+
+@primitive
+def byte_of_words(_: Any, words: Any, shift: Any) -> Any:
+    """Eight bits, from `shift` up, of each of the first 64 int32 in an array."""
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        kind = ir.VectorType(cgutils.int32_t, LANES)
+        loaded = builder.load(_address(context, builder, words, [args[0], cgutils.intp_t(0)], kind), align=4)
+        return builder.trunc(builder.lshr(loaded, _splat(builder, args[1], cgutils.int32_t)), _VECTOR)
+
+    return _lanes(words, types.int64), build
+
+
+@primitive
+def splat(_: Any, value: Any) -> Any:
+    return _operation(_lanes(types.int64), _splat)
+
+
+@primitive
+def subtract(_: Any, left: Any, right: Any) -> Any:
+    """The difference modulo 256."""
+    return _operation(_lanes(_lanes, _lanes), lambda builder, a, b: builder.sub(a, b))
+
+
+@primitive
+def minimum(_: Any, left: Any, right: Any) -> Any:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        return builder.select(builder.icmp_unsigned("<", a, b), a, b)
+
+    return _operation(_lanes(_lanes, _lanes), emit)
+
+
+@primitive
+def where_bit(_: Any, flags: Any, bit: Any, if_set: Any, if_clear: Any) -> Any:
+    def emit(builder: Any, flags: Any, bit: Any, if_set: Any, if_clear: Any) -> Any:
+        chosen = builder.and_(flags, _splat(builder, builder.shl(bit.type(1), bit)))
+        return builder.select(
+            builder.icmp_unsigned("==", chosen, ir.Constant(_VECTOR, None)), if_clear, if_set
+        )
+
+    return _operation(_lanes(_lanes, types.int64, _lanes, _lanes), emit)
+
+
+def _comparison(operator: str) -> Any:
+    def emit(builder: Any, lanes: Any, value: Any) -> Any:
+        return builder.bitcast(
+            builder.icmp_unsigned(operator, lanes, _splat(builder, value)), ir.IntType(LANES)
+        )
+
+    return _operation(types.int64(_lanes, types.int64), emit)
+
+
+@primitive
+def equal_bits(_: Any, lanes: Any, value: Any) -> Any:
+    """A bit for each lane that equals the value."""
+    return _comparison("==")
+
+
+@primitive
+def greater_bits(_: Any, lanes: Any, value: Any) -> Any:
+    return _comparison(">")
+
+
+@primitive
+def least(_: Any, lanes: Any) -> Any:
+    def emit(builder: Any, vector: Any) -> Any:
+        kind, name = ir.FunctionType(_BYTE, [_VECTOR]), f"llvm.vector.reduce.umin.v{LANES}i8"
+        smallest = builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
+        return builder.zext(smallest, ir.IntType(64))
+
+    return _operation(types.int64(_lanes), emit)

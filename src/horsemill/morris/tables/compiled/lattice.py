@@ -1,0 +1,43 @@
+"""Steps between the sets of n stones and those of n + 1, done for 64 rows at once.
+
+Among a row's free points, the columns are the same sets in every row. So rows are interleaved, a lane each,
+and adding or taking a stone becomes a vector operation between two columns.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from horsemill.morris.board import POINTS
+from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.tables.compiled.geometry import Ints
+from horsemill.morris.tables.compiled.lanes import LANES, where_bit
+from horsemill.morris.tables.compiled.layout import Classes, classes_of, rank, subsets
+
+
+@kernel
+def _fill_removals(sets: Ints, smaller: Classes, out: Ints) -> None:
+    count = 0
+    for number in range(len(sets)):
+        stones = rest = at(sets, number)
+        while rest:
+            put(out, count, rank(smaller, stones ^ rest & -rest) * LANES)
+            rest, count = rest & rest - 1, count + 1
+
+
+@lru_cache(maxsize=3)
+def removals(row_stones: int, stones: int) -> Ints:
+    """For each column of so many stones and each stone in turn, where the column without it starts."""
+    sets = subsets(len(POINTS) - row_stones, stones)
+    out = np.empty(len(sets) * stones, np.int32)
+    _fill_removals(sets, classes_of(stones - 1), out)
+    return out
+
+
+@inline
+def where_stone(low_flags: Any, high_flags: Any, stone: int, if_set: Any, if_clear: Any) -> Any:
+    """Choose by the flag of a stone. A ninth stone's flag lies in a second byte."""
+    if stone < 8:
+        return where_bit(low_flags, stone, if_set, if_clear)
+    return where_bit(high_flags, stone - 8, if_set, if_clear)

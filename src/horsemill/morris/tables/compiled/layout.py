@@ -1,0 +1,177 @@
+"""Where a position stands in its table, for kernels. `tables.index` describes the layout."""
+
+from functools import cache, lru_cache
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from horsemill.morris.board import POINTS
+from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.tables.compiled.bits import extract
+from horsemill.morris.tables.compiled.geometry import (
+    FULL,
+    INVERSE,
+    SYMMETRY_COUNT,
+    Bytes,
+    Ints,
+    image,
+    in_mills,
+    mill_lines,
+)
+from horsemill.morris.tables.subspace import LINE_BYTES, Subspace
+
+_HALF = len(POINTS) // 2
+_HALF_MASK = (1 << _HALF) - 1
+
+# The parts of a place: the symmetry that takes a set to its row, the row, a bit for each stone in order that
+# says whether it stands in a mill, and whether some symmetry leaves the set as it is.
+ROW_SHIFT = 4
+MILLS_SHIFT = 21
+SYMMETRIC = 1 << 30
+
+
+class Classes(NamedTuple):
+    """The sets of so many stones, sorted into rows."""
+
+    stones: int
+    places: Ints  # by rank
+    rows: Ints  # the set of each row
+    mill_rows: int  # the first rows, which have a mill
+    double_rows: int  # the very first, which have two or more
+    high_ranks: Ints
+
+
+class Layout(NamedTuple):
+    """The shape of one table."""
+
+    others: Classes
+    movers: Classes
+    columns: Ints  # the mover's stones in each column, among the free points
+    stride: int
+
+
+def _colex_ranks(shift: int, below: Ints) -> Ints:
+    """What half a set adds to the rank, for each value of the half, with `below` stones in lower bits."""
+    binomials = np.array([[comb(bit, count) for count in range(len(POINTS) + 1)] for bit in POINTS], np.int32)
+    halves, ranks, count = np.arange(1 << _HALF), np.zeros(1 << _HALF, np.int32), np.maximum(below, 0)
+    for bit in range(_HALF):
+        chosen = halves >> bit & 1
+        count = count + chosen
+        ranks += chosen * binomials[bit + shift, count]
+    return ranks
+
+
+_LOW_RANKS = _colex_ranks(0, np.zeros(1 << _HALF, np.int32)).astype(np.uint16)
+
+
+@inline
+def rank(classes: Classes, stones: int) -> int:
+    return int(at(_LOW_RANKS, stones & _HALF_MASK) + at(classes.high_ranks, stones >> _HALF))
+
+
+@inline
+def place_of(classes: Classes, stones: int) -> int:
+    return int(at(classes.places, rank(classes, stones)))
+
+
+@inline
+def row_of(place: int) -> int:
+    return (place & (1 << MILLS_SHIFT) - 1) >> ROW_SHIFT
+
+
+@inline
+def symmetry_of(place: int) -> int:
+    return place & SYMMETRY_COUNT - 1
+
+
+@inline
+def offset_in_row(layout: Layout, row: int, mover: int) -> int:
+    """The offset of the mover's stones, already turned to suit the row."""
+    return row * layout.stride + rank(layout.movers, extract(mover, FULL ^ at(layout.others.rows, row)))
+
+
+@inline
+def offset_of(layout: Layout, mover: int, other: int) -> int:
+    place = place_of(layout.others, other)
+    return offset_in_row(layout, row_of(place), image(mover, symmetry_of(place)))
+
+
+@kernel
+def _fill_subsets(stones: int, out: Ints) -> None:
+    members = (1 << stones) - 1
+    for number in range(len(out)):
+        put(out, number, members)
+        if members:
+            ripple = members + (members & -members)
+            members = ripple | (members ^ ripple) >> (2 + trailing_zeros(members))
+
+
+def subsets(points: int, stones: int) -> Ints:
+    """Every set of so many stones on the first points, by rank."""
+    sets = np.empty(comb(points, stones), np.int32)
+    _fill_subsets(stones, sets)
+    return sets
+
+
+@kernel
+def _find_rows(sets: Ints, mills: Ints) -> None:
+    """Count the mills of each set that is the least of its images, and mark the others with -1."""
+    for number in range(len(sets)):
+        stones, symmetry = at(sets, number), 1
+        while symmetry < SYMMETRY_COUNT and image(stones, symmetry) >= stones:
+            symmetry += 1
+        put(mills, number, popcount(mill_lines(stones)) if symmetry == SYMMETRY_COUNT else -1)
+
+
+@kernel
+def _fill_places(classes: Classes, inverse: Bytes) -> None:
+    for row in range(len(classes.rows)):
+        least = at(classes.rows, row)
+        symmetric = 0
+        for symmetry in range(1, SYMMETRY_COUNT):
+            symmetric |= SYMMETRIC * (image(least, symmetry) == least)
+        # Backwards, so that a set with several ways to its row keeps the first.
+        for symmetry in range(SYMMETRY_COUNT - 1, -1, -1):
+            stones = image(least, at(inverse, symmetry))
+            mills = extract(in_mills(stones), stones)
+            put(
+                classes.places,
+                rank(classes, stones),
+                symmetry | row << ROW_SHIFT | mills << MILLS_SHIFT | symmetric,
+            )
+
+
+@cache
+def classes_of(stones: int) -> Classes:
+    sets = subsets(len(POINTS), stones)
+    mills = np.empty_like(sets)
+    _find_rows(sets, mills)
+    doubles, singles, rest = sets[mills >= 2], sets[mills == 1], sets[mills == 0]
+    high_ranks = _colex_ranks(_HALF, stones - np.bitwise_count(np.arange(1 << _HALF)).astype(np.int32))
+    rows = np.concatenate([doubles, singles, rest])
+    classes = Classes(
+        stones, np.empty_like(sets), rows, len(doubles) + len(singles), len(doubles), high_ranks
+    )
+    _fill_places(classes, INVERSE)
+    return classes
+
+
+@lru_cache(maxsize=8)
+def layout_of(subspace: Subspace) -> Layout:
+    columns = subsets(len(POINTS) - subspace.other, subspace.mover)
+    return Layout(classes_of(subspace.other), classes_of(subspace.mover), columns, subspace.stride)
+
+
+def row_keys(classes: Classes) -> Ints:
+    """The key of each row, as `index.row_key` gives it."""
+    numbers = np.arange(len(classes.rows))
+    groups = (numbers >= classes.double_rows).astype(np.int32) + (numbers >= classes.mill_rows)
+    return groups << len(POINTS) | classes.rows
+
+
+def empty_bytes(count: int) -> Bytes:
+    """Zeros that start on a cache line."""
+    spare = np.zeros(count + LINE_BYTES, np.uint8)
+    start = -spare.ctypes.data % LINE_BYTES
+    return spare[start : start + count]

@@ -1,0 +1,153 @@
+"""One table file, as docs/tables.md describes it. Every byte is checked before it is believed."""
+
+import json
+import struct
+import sys
+import threading
+import zlib
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import zstandard
+
+from horsemill.errors import CorruptTableError, MissingTableError, TableError
+from horsemill.morris.rules import Rules
+from horsemill.morris.tables.subspace import Subspace
+
+FORMAT_VERSION = 1
+MAGIC = b"\x89HMT\r\n\x1a\n"
+
+_TRAILER = struct.Struct("<III")  # the format version, the description's length, a checksum
+_TAIL_BYTES = 4096  # more than any description and trailer
+_local = threading.local()
+
+
+def solve_command(subspace: Subspace, rules: Rules) -> str:
+    """The smallest solve that includes the subspace."""
+    stones = "" if subspace.placing else f" --stones {max(subspace.mover, subspace.other)}"
+    shared = subspace.family(rules) in ("flying", "classic")
+    return f"horsemill morris solve{stones}{'' if shared else f' --rules {rules}'}"
+
+
+class TableFile:
+    """Holds no open file, so that it is safe from threads and never in a solve's way."""
+
+    def __init__(self, path: Path, subspace: Subspace, rules: Rules) -> None:
+        self.path, self.subspace, self._rules = path, subspace, rules
+        self.stride = subspace.stride
+        self.description, self.size = self._read_description()
+        self.rows: int = self.description["rows"]
+        self.block_bytes: int = self.description["block_bytes"]
+        self.blocks = -(-self.rows * self.stride // self.block_bytes)
+
+    def offset(self, row_key: int, column: int) -> int:
+        return bisect_left(self._directory[0], row_key) * self.stride + column
+
+    def block(self, number: int) -> bytes:
+        return next(self.read_blocks([number]))
+
+    def read_blocks(self, numbers: Iterable[int]) -> Iterator[bytes]:
+        if not hasattr(_local, "decompressor"):
+            _local.decompressor = zstandard.ZstdDecompressor()
+        return map(_local.decompressor.decompress, self._frames(numbers))
+
+    def check(self) -> None:
+        """Compare every checksum in the file."""
+        for _ in self._frames(range(self.blocks)):
+            pass
+
+    def _frames(self, numbers: Iterable[int]) -> Iterator[bytes]:
+        _, ends, checksums = self._directory
+        with self._open() as file:
+            for number in numbers:
+                start = ends[number - 1] if number else len(MAGIC)
+                file.seek(start)
+                frame = file.read(ends[number] - start)
+                if zlib.crc32(frame) != checksums[number]:
+                    raise self._damaged(f"block {number} fails its checksum")
+                yield frame
+
+    @cached_property
+    def _directory(self) -> "tuple[array[int], ...]":
+        """The key of each row, and the end and checksum of each block."""
+        with self._open() as file:
+            file.seek(self.description["directory_offset"])
+            data = file.read(4 * (self.rows + 2 * self.blocks))
+        if zlib.crc32(data) != self.description["directory_crc32"]:
+            raise self._damaged("its directory fails its checksum")
+        words = _little_endian(array("I", data))
+        return (
+            words[: self.rows],
+            words[self.rows : self.rows + self.blocks],
+            words[self.rows + self.blocks :],
+        )
+
+    def _read_description(self) -> tuple[dict[str, Any], int]:
+        with self._open() as file:
+            magic = file.read(len(MAGIC))
+            size = file.seek(0, 2)
+            file.seek(max(0, size - _TAIL_BYTES))
+            tail = file.read()
+        if magic != MAGIC or size < len(MAGIC) + _TRAILER.size:
+            raise self._damaged("it does not start like a table")
+        version, length, checksum = _TRAILER.unpack(tail[-_TRAILER.size :])
+        covered = tail[-_TRAILER.size - length : -4]
+        if zlib.crc32(covered) != checksum:
+            raise self._damaged("it is cut short, or its end fails its checksum")
+        if version > FORMAT_VERSION:
+            raise TableError(f"{self.path} has format version {version}: it needs a newer horsemill")
+        description: dict[str, Any] = json.loads(covered[:length])
+        found, wanted = description["rules"], self.subspace.family(self._rules)
+        if found != wanted:
+            raise self._damaged(f"it is a table for {found} rules, not {wanted}")
+        if Subspace(*description["subspace"]) != self.subspace:
+            raise self._damaged(f"it is the table for {Subspace(*description['subspace'])}")
+        blocks = -(-description["rows"] * self.stride // description["block_bytes"])
+        if (
+            size
+            != description["directory_offset"] + 4 * (description["rows"] + 2 * blocks) + len(covered) + 4
+        ):
+            raise self._damaged("bytes have been added to it or taken out")
+        return description, size
+
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open("rb", buffering=0) as file:
+                yield file
+        except (FileNotFoundError, NotADirectoryError):
+            command = solve_command(self.subspace, self._rules)
+            raise MissingTableError(f"{self.path} is missing: `{command}` builds it") from None
+        except OSError as error:
+            raise TableError(f"cannot read {self.path}: {(error.strerror or str(error)).lower()}") from None
+
+    def _damaged(self, cause: str) -> CorruptTableError:
+        command = solve_command(self.subspace, self._rules)
+        return CorruptTableError(f"{self.path} is damaged ({cause}): `{command}` rebuilds it")
+
+
+def file_pieces(description: dict[str, Any], row_keys: list[int], frames: Iterable[bytes]) -> Iterator[bytes]:
+    """The content of a table file, piece by piece."""
+    yield MAGIC
+    end, ends, checksums = len(MAGIC), [], []
+    for frame in frames:
+        end += len(frame)
+        ends.append(end)
+        checksums.append(zlib.crc32(frame))
+        yield frame
+    directory = _little_endian(array("I", row_keys + ends + checksums)).tobytes()
+    located = {"rows": len(row_keys), "directory_offset": end, "directory_crc32": zlib.crc32(directory)}
+    text = json.dumps(description | located, sort_keys=True).encode("ascii")
+    covered = text + _TRAILER.pack(FORMAT_VERSION, len(text), 0)[:-4]
+    yield directory + covered + zlib.crc32(covered).to_bytes(4, "little")
+
+
+def _little_endian(words: "array[int]") -> "array[int]":
+    if sys.byteorder == "big":
+        words.byteswap()
+    return words

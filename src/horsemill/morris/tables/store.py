@@ -1,0 +1,178 @@
+"""The files of a solve: which are sound, and how tables get into and out of them."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import zstandard
+
+from horsemill.errors import CorruptTableError, MissingTableError
+from horsemill.morris.rules import Rules
+from horsemill.morris.tables.census import Census
+from horsemill.morris.tables.compiled.geometry import Bytes
+from horsemill.morris.tables.compiled.layout import classes_of, empty_bytes, row_keys
+from horsemill.morris.tables.compiled.thinning import thinned_bytes
+from horsemill.morris.tables.file import TableFile, file_pieces
+from horsemill.morris.tables.folder import MANIFEST, manifest_bytes, read_manifest
+from horsemill.morris.tables.subspace import Subspace
+from horsemill.morris.tables.workers import Workers
+
+SCRATCH = "scratch"
+_UNFINISHED = "unfinished.tmp"
+_TASK_BYTES = 1 << 21
+
+# Small blocks keep a probe quick. Scratch files are read in bulk, and are not worth much effort.
+_BLOCK_BYTES = 1 << 14
+_SCRATCH_BLOCK_BYTES = 1 << 17
+_PACKING = zstandard.ZstdCompressionParameters.from_level(1, source_size=_BLOCK_BYTES)
+_SCRATCH_PACKING = zstandard.ZstdCompressionParameters.from_level(1, source_size=_SCRATCH_BLOCK_BYTES)
+
+
+class Store:
+    """Only the holder of the folder's lock makes one.
+
+    Scratch files hold tables that later steps read but that users' probes do not need.
+    """
+
+    def __init__(self, folder: Path, rules: Rules, workers: Workers) -> None:
+        self._folder, self._rules, self._workers = folder, rules, workers
+        self.finished: dict[Subspace, TableFile] = {}
+        self.scratch: dict[Subspace, TableFile] = {}
+        self.damaged: list[Subspace] = []
+        self._listed: set[str] = set()
+        with contextlib.suppress(CorruptTableError):
+            self._listed = read_manifest(folder) or set()
+        self._listed |= {path.relative_to(folder).as_posix() for path in folder.glob("*/*.hmt")}
+
+    def survey(self, subspaces: list[Subspace]) -> None:
+        """Check what earlier solves left, byte by byte."""
+
+        def examine(subspace: Subspace) -> tuple[TableFile | None, TableFile | None]:
+            return self._sound(self._path(subspace), subspace), self._sound(
+                self._path(subspace, SCRATCH), subspace
+            )
+
+        for subspace, (finished, scratch) in zip(
+            subspaces, self._workers.map(examine, subspaces), strict=True
+        ):
+            if finished:
+                self.finished[subspace] = finished
+            elif subspace.file_name(self._rules) in self._listed:
+                self.damaged.append(subspace)
+            if scratch:
+                self.scratch[subspace] = scratch
+
+    def holds(self, subspace: Subspace, rows: int) -> bool:
+        """Whether so many of the table's first rows can be read."""
+        file = (self.finished if subspace.whole else self.scratch).get(subspace)
+        return file is not None and file.rows >= rows
+
+    def read_rows(self, subspace: Subspace, first: int, stop: int) -> Bytes:
+        out = np.empty((stop - first) * subspace.stride, np.uint8)
+        self._read_into(subspace, first * subspace.stride, out)
+        return out
+
+    def read_table(self, subspace: Subspace) -> Bytes:
+        rows, stride = len(classes_of(subspace.other).rows), subspace.stride
+        table = empty_bytes(rows * stride)
+        self._workers.over_rows(
+            lambda first, stop: self._read_into(
+                subspace, first * stride, table[first * stride : stop * stride]
+            ),
+            rows,
+            stride,
+        )
+        return table
+
+    def write_finished(self, subspace: Subspace, table: Bytes, census: Census) -> None:
+        def content(start: int, stop: int) -> Bytes:
+            return thinned_bytes(subspace, table, start, stop) if subspace.thinned else table[start:stop]
+
+        rows = len(table) // subspace.stride if subspace.stored else 0
+        description = {"census": census.to_json(), "block_bytes": _BLOCK_BYTES}
+        self.finished[subspace] = self._write(
+            self._path(subspace), subspace, rows, content, description, _PACKING
+        )
+        self._listed.add(subspace.file_name(self._rules))
+        self.write_manifest()
+
+    def write_scratch(self, subspace: Subspace, table: Bytes, rows: int) -> None:
+        path, description = self._path(subspace, SCRATCH), {"block_bytes": _SCRATCH_BLOCK_BYTES}
+        self.scratch[subspace] = self._write(
+            path, subspace, rows, lambda start, stop: table[start:stop], description, _SCRATCH_PACKING
+        )
+
+    def write_manifest(self) -> None:
+        self._put(self._folder / MANIFEST, [manifest_bytes(self._listed)], durable=False)
+
+    def drop_scratch(self, subspace: Subspace) -> None:
+        if file := self.scratch.pop(subspace, None):
+            file.path.unlink()
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self._folder / SCRATCH, ignore_errors=True)
+
+    def _path(self, subspace: Subspace, within: str = "") -> Path:
+        return self._folder / within / subspace.file_name(self._rules)
+
+    def _sound(self, path: Path, subspace: Subspace) -> TableFile | None:
+        try:
+            file = TableFile(path, subspace, self._rules)
+            file.check()
+        except (CorruptTableError, MissingTableError):
+            return None
+        return file
+
+    def _read_into(self, subspace: Subspace, start: int, out: Bytes) -> None:
+        file = (self.finished if subspace.whole else self.scratch)[subspace]
+        first, skip = divmod(start, file.block_bytes)
+        target, done = out.data, 0
+        for block in file.read_blocks(range(first, -(-(start + len(out)) // file.block_bytes))):
+            part = memoryview(block)[skip : skip + len(out) - done]
+            target[done : done + len(part)] = part
+            skip, done = 0, done + len(part)
+
+    def _write(
+        self,
+        path: Path,
+        subspace: Subspace,
+        rows: int,
+        content: Callable[[int, int], Bytes],
+        description: dict[str, Any],
+        packing: zstandard.ZstdCompressionParameters,
+    ) -> TableFile:
+        size, block_bytes = rows * subspace.stride, description["block_bytes"]
+
+        def pack(start: int) -> list[bytes]:
+            compressor = zstandard.ZstdCompressor(compression_params=packing)
+            data = content(start, min(start + _TASK_BYTES, size)).data
+            return [
+                compressor.compress(data[at : at + block_bytes]) for at in range(0, len(data), block_bytes)
+            ]
+
+        def frames() -> Iterator[bytes]:
+            for packed in self._workers.map(pack, range(0, size, _TASK_BYTES)):
+                yield from packed
+
+        identity = {"rules": subspace.family(self._rules), "subspace": list(subspace)}
+        keys = row_keys(classes_of(subspace.other))[:rows].tolist()
+        self._put(path, file_pieces(identity | description, keys, frames()), durable="census" in description)
+        return TableFile(path, subspace, self._rules)
+
+    def _put(self, path: Path, pieces: Iterable[bytes], *, durable: bool) -> None:
+        """A file gets its name only once it is complete."""
+        unfinished = self._folder / _UNFINISHED
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with unfinished.open("wb", buffering=1 << 20) as file:
+                file.writelines(pieces)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)

@@ -1,0 +1,148 @@
+"""Probing the tables."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from horsemill.errors import MissingTableError
+from horsemill.morris.move import Move
+from horsemill.morris.outcome import Outcome
+from horsemill.morris.position import Position
+from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.tables import codes
+from horsemill.morris.tables.file import TableFile, solve_command
+from horsemill.morris.tables.folder import Folder, read_manifest, tables_folder
+from horsemill.morris.tables.index import locate
+from horsemill.morris.tables.lookahead import LookAhead
+from horsemill.morris.tables.subspace import Subspace, all_subspaces
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    from horsemill.morris.tables.census import Census
+
+_CACHED_BLOCKS = 4096
+
+
+class Tablebase:
+    """The tables in one folder, for every rule set. One object may be used from several threads.
+
+    Values ignore draws by repetition and by move count. Files are opened when first needed, so tables that
+    a running solve finishes are picked up.
+    """
+
+    def __init__(self, folder: Folder = None) -> None:
+        self._folder = tables_folder(folder)
+        self._files: dict[tuple[Subspace, Rules], TableFile] = {}
+        self._block = lru_cache(_CACHED_BLOCKS)(TableFile.block)
+
+    @classmethod
+    def open(cls, folder: Folder = None) -> Self:
+        """The tables in `folder`, else in `HORSEMILL_TABLES`, else in the user's data folder."""
+        return cls(folder)
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    def close(self) -> None:
+        """Free the cached blocks."""
+        self._files.clear()
+        self._block.cache_clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Tablebase.open({str(self._folder)!r})"
+
+    def covers(self, position: Position) -> bool:
+        """Whether the position is finished or its table was built. Probing a deleted or damaged one fails."""
+        return position.is_over() or self._built(Subspace.of(position), position.rules)
+
+    def probe(self, position: Position) -> Outcome:
+        """The value for the side to move, and the plies to the end."""
+        if position.is_over():
+            return Outcome("win" if position.winner() == position.turn else "loss", 0)
+        self._file(Subspace.of(position), position.rules)
+        return codes.outcome_of(LookAhead(self._stored_code).code(position))
+
+    def probe_moves(self, position: Position) -> dict[Move, Outcome]:
+        """The outcome of every legal move, seen from the side that makes it and counting that move."""
+        moves = position.legal_moves()
+        if moves:
+            self._file(Subspace.of(position), position.rules)
+        search = LookAhead(self._stored_code)
+        return {
+            move: codes.outcome_of(codes.one_ply_earlier(search.code(position.play(move)))) for move in moves
+        }
+
+    def probe_many(
+        self,
+        mover: ArrayLike,
+        other: ArrayLike,
+        mover_in_hand: ArrayLike = 0,
+        other_in_hand: ArrayLike = 0,
+        rules: Rules | str = CLASSIC,
+        *,
+        threads: int | None = None,
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """Probe arrays of positions, given like the attributes of `Position` with the same names.
+
+        Returns the values (1 win, 0 draw, -1 loss) and the plies (-1 for a draw), in the arrays' shape.
+        """
+        from horsemill.morris.tables.batch import probe_arrays
+
+        arrays = mover, other, mover_in_hand, other_in_hand
+        return probe_arrays(self._file, arrays, Rules.named(rules), threads)
+
+    def census(self, rules: Rules | str = CLASSIC) -> list[Census]:
+        """The wins, draws and losses of each subspace that has been built."""
+        from horsemill.morris.tables.census import census_from_json
+
+        rules = Rules.named(rules)
+        listed = read_manifest(self._folder) or set()
+        return [
+            census_from_json(self._file(subspace, rules).description["census"], rules)
+            for subspace in sorted(all_subspaces(), key=lambda subspace: (-subspace.ply, subspace))
+            if subspace.file_name(rules) in listed or (self._folder / subspace.file_name(rules)).exists()
+        ]
+
+    def _built(self, subspace: Subspace, rules: Rules) -> bool:
+        if (subspace, rules) in self._files:
+            return True
+        name = subspace.file_name(rules)
+        return (self._folder / name).exists() or name in (read_manifest(self._folder) or ())
+
+    def _file(self, subspace: Subspace, rules: Rules) -> TableFile:
+        """Even a subspace without stored values has a file, which says that all it leads to was built."""
+        file = self._files.get((subspace, rules))
+        if file is None:
+            if not subspace.hands_arise:
+                raise MissingTableError(
+                    f"no table has {subspace.mover_in_hand} in hand for the side to move and "
+                    f"{subspace.other_in_hand} for the other, since no game does"
+                )
+            if not self._built(subspace, rules):
+                command = solve_command(subspace, rules)
+                raise MissingTableError(f"no table for {subspace}: `{command}` builds it")
+            file = self._files[subspace, rules] = TableFile(
+                self._folder / subspace.file_name(rules), subspace, rules
+            )
+        return file
+
+    def _stored_code(self, position: Position) -> int:
+        subspace = Subspace.of(position)
+        if subspace.lost:
+            return codes.LOST
+        if not subspace.stored:
+            return codes.ABSENT
+        file = self._file(subspace, position.rules)
+        number, offset = divmod(file.offset(*locate(position.mover, position.other)), file.block_bytes)
+        return self._block(file, number)[offset]

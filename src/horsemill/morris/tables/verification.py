@@ -1,0 +1,106 @@
+"""Checking tables: every checksum, then samples against their successors under the plain rules."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from horsemill.errors import TableError
+from horsemill.machine import Progress
+from horsemill.morris.board import POINTS, mask_of
+from horsemill.morris.outcome import Outcome
+from horsemill.morris.position import Position
+from horsemill.morris.rules import RULE_SETS, Rules
+from horsemill.morris.tables.file import TableFile
+from horsemill.morris.tables.folder import MANIFEST, Folder, read_manifest
+from horsemill.morris.tables.subspace import Subspace, all_subspaces
+from horsemill.morris.tables.tablebase import Tablebase
+
+SAMPLES = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    """How many files and positions were checked, and one line for each fault."""
+
+    files: int
+    positions: int
+    faults: tuple[str, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+def verify(
+    folder: Folder = None,
+    *,
+    rules: Rules | str | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Verification:
+    """Check the tables of one rule set, or of all. Tables never built are no fault; deleted ones are."""
+    tables = Tablebase.open(folder)
+    faults: dict[str, None] = {}
+    built = _built_files(tables, RULE_SETS if rules is None else (Rules.named(rules),), faults)
+    sound: list[tuple[Subspace, Rules]] = []
+    for number, (name, (subspace, table_rules)) in enumerate(built.items()):
+        if progress:
+            progress("checksums", 0.1 * number / len(built))
+        try:
+            TableFile(tables.folder / name, subspace, table_rules).check()
+        except TableError as error:
+            faults[str(error)] = None
+        else:
+            sound += [(subspace, table_rules)] * subspace.stored
+    checked = 0
+    for number, (subspace, table_rules) in enumerate(sound):
+        if progress:
+            progress("samples", 0.1 + 0.9 * number / len(sound))
+        try:
+            for position in _sample(subspace, table_rules, samples, seed):
+                checked += 1
+                stored, implied = tables.probe(position), _from_successors(tables, position)
+                if stored != implied:
+                    path = tables.folder / subspace.file_name(table_rules)
+                    faults[f"{path} gives {stored} for {position}, but its moves give {implied}"] = None
+                    break
+        except TableError as error:
+            faults[str(error)] = None
+    return Verification(len(built), checked, tuple(faults))
+
+
+def _built_files(
+    tables: Tablebase, rule_sets: tuple[Rules, ...], faults: dict[str, None]
+) -> dict[str, tuple[Subspace, Rules]]:
+    known = {
+        subspace.file_name(rules): (subspace, rules)
+        for rules in rule_sets[::-1]
+        for subspace in all_subspaces()
+    }
+    present = {name for name in known if (tables.folder / name).exists()}
+    listed = None
+    try:
+        listed = read_manifest(tables.folder)
+        if listed is None and present:
+            faults[f"{tables.folder / MANIFEST} is missing: `horsemill morris solve` writes it again"] = None
+    except TableError as error:
+        faults[str(error)] = None
+    return {name: known[name] for name in known if name in present or name in (listed or ())}
+
+
+def _sample(subspace: Subspace, rules: Rules, count: int, seed: int) -> Iterator[Position]:
+    chance = random.Random(f"{seed} {subspace.file_name(rules)}")
+    for _ in range(count):
+        points = chance.sample(POINTS, subspace.mover + subspace.other)
+        yield subspace.position(mask_of(points[: subspace.mover]), mask_of(points[subspace.mover :]), rules)
+
+
+def _from_successors(tables: Tablebase, position: Position) -> Outcome:
+    """Worked out on outcomes and not on the tables' codes, so that it shares no arithmetic with the solver."""
+    later = [tables.probe(position.play(move)) for move in position.legal_moves()]
+    if wins := [outcome.plies for outcome in later if outcome.value == "loss" and outcome.plies is not None]:
+        return Outcome("win", min(wins) + 1)
+    if any(outcome.plies is None for outcome in later):
+        return Outcome("draw", None)
+    return Outcome("loss", max((outcome.plies + 1 for outcome in later if outcome.plies), default=0))

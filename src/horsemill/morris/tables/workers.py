@@ -1,0 +1,33 @@
+"""A pool of threads for kernels and compression, both of which release the GIL."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_TASK_BYTES = 1 << 21
+
+
+class Workers:
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix="horsemill")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+        return self._pool.map(work, items)
+
+    def over_rows(
+        self, work: Callable[[int, int], object], rows: int, stride: int, multiple: int = 1
+    ) -> None:
+        """Call `work(first, stop)` for runs of rows, each a multiple of `multiple` long but the last."""
+        size = max(1, _TASK_BYTES // (stride * multiple)) * multiple
+        for _ in self.map(lambda first: work(first, min(first + size, rows)), range(0, rows, size)):
+            pass
