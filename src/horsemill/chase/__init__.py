@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from horsemill.chase.game import Game
     from horsemill.chase.odds import Odds
     from horsemill.chase.piece import Piece
+    from horsemill.chase.reports.design_sheet import Sheet, sheet
+    from horsemill.chase.reports.fairness import FairStart, Pairing, fair_starts, rank_pairings
+    from horsemill.chase.reports.playout import PlayOut, play_out
+    from horsemill.chase.reports.prism import Export, export
+    from horsemill.chase.reports.simulation import Simulation, simulate
+    from horsemill.chase.reports.start_map import StartMap, start_map
     from horsemill.chase.solution import Solution
     from horsemill.chase.solver import solve
 
@@ -24,15 +30,43 @@ _HOMES = {
     "Piece": "piece",
     "Solution": "solution",
     "solve": "solver",
+    "Sheet": "reports.design_sheet",
+    "sheet": "reports.design_sheet",
+    "FairStart": "reports.fairness",
+    "Pairing": "reports.fairness",
+    "fair_starts": "reports.fairness",
+    "rank_pairings": "reports.fairness",
+    "PlayOut": "reports.playout",
+    "play_out": "reports.playout",
+    "Export": "reports.prism",
+    "export": "reports.prism",
+    "Simulation": "reports.simulation",
+    "simulate": "reports.simulation",
+    "StartMap": "reports.start_map",
+    "start_map": "reports.start_map",
 }
 
 __all__ = [
     "Board",
+    "Export",
+    "FairStart",
     "Game",
     "Odds",
+    "Pairing",
     "Piece",
+    "PlayOut",
+    "Sheet",
+    "Simulation",
     "Solution",
+    "StartMap",
+    "export",
+    "fair_starts",
+    "play_out",
+    "rank_pairings",
+    "sheet",
+    "simulate",
     "solve",
+    "start_map",
 ]
 
 

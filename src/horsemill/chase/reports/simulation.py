@@ -1,0 +1,162 @@
+"""Many play-outs, with a confidence interval beside each computed value."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from horsemill.chase.board import Square
+from horsemill.chase.game import Game
+from horsemill.chase.reports.design_sheet import stepping_error
+from horsemill.chase.reports.fields import Report
+from horsemill.chase.reports.length import MAX_PLIES, Endings, check_plies, mean_if_ended
+from horsemill.chase.reports.playout import PlayOut, Table
+from horsemill.chase.reports.wording import start_names
+from horsemill.errors import LimitError
+from horsemill.machine import Progress
+
+if TYPE_CHECKING:
+    from horsemill.chase.solution import Solution
+
+MAX_GAMES = 10_000_000
+MAX_TOTAL_PLIES = 10**10
+CONFIDENCE = 0.95
+_Z = 1.959963984540054  # The normal quantile for that confidence.
+# A game is taken to be endless after so many times the mean length of those that end.
+_PATIENCE, _LEAST_PATIENCE = 40, 200
+_PLIES_BETWEEN_REPORTS = 100_000
+
+
+@dataclass(frozen=True)
+class Estimate(Report):
+    """What the play-outs gave, its confidence interval, and the solver's value."""
+
+    simulated: float
+    low: float
+    high: float
+    computed: float | None
+
+
+@dataclass(frozen=True)
+class Simulation(Report):
+    game: Game
+    white_start: str | None
+    black_start: str | None
+    games: int
+    seed: int
+    cap: int
+    """The plies after which a game was called off."""
+    confidence: float
+    error_bound: float
+    """Of the computed chances."""
+    white: Estimate
+    black: Estimate
+    undecided: Estimate
+    plies: Estimate | None
+    """The mean length of the games that ended; None if fewer than two did."""
+    sample: PlayOut
+    """The first of the games."""
+
+
+def check_games(games: int) -> None:
+    if not 1 <= games <= MAX_GAMES:
+        raise LimitError(f"{games:,} games: ask for 1 to {MAX_GAMES:,}")
+
+
+def simulate(
+    solution: "Solution",
+    white: Square | None = None,
+    black: Square | None = None,
+    *,
+    games: int = 10_000,
+    seed: int = 0,
+    cap: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play `games` games. With a `cap`, the computed values are those of the game called off there."""
+    check_games(games)
+    check_plies(cap, "a cap")
+    white, black = start_names(solution.game, white, black)
+    if cap is None:
+        chances, mean, bound = _computed(solution, white, black)
+        cap = _patience(solution.plies_by_winner(white, black))
+    else:
+        chances, mean, bound = _computed_under_cap(solution, Endings(solution, white, black, progress), cap)
+    _check_work(games, (mean or 0) * (1 - chances[2]) + cap * chances[2])
+    table = Table(solution, white, black, seed)
+    sample = table.record(cap)
+    lengths = _play_many(table, games - 1, cap, progress)
+    lengths[len(sample.moves) if sample.winner else None] += 1
+    undecided = lengths.pop(None, 0)
+    ended = {ply: times for ply, times in lengths.items() if ply}
+    white_wins = sum(times for ply, times in ended.items() if ply % 2)
+    counts = white_wins, games - undecided - white_wins, undecided
+    first, second, third = (
+        _share(count, games, chance) for count, chance in zip(counts, chances, strict=True)
+    )
+    return Simulation(
+        solution.game, white, black, games, seed, cap, CONFIDENCE, bound,
+        first, second, third, _mean(ended, mean), sample,
+    )  # fmt: skip
+
+
+_Computed = tuple[tuple[float, float, float], float | None, float]  # three chances, the mean, their bound
+
+
+def _computed(solution: "Solution", white: str | None, black: str | None) -> _Computed:
+    odds = solution.odds(white, black)
+    chances = float(odds.white), float(odds.black), float(odds.never)
+    return chances, mean_if_ended(*chances[:2], solution.plies_by_winner(white, black)), odds.error_bound
+
+
+def _computed_under_cap(solution: "Solution", endings: Endings, cap: int) -> _Computed:
+    white, black = endings.wins(cap)
+    mean = sum(endings.ply_sums(cap)) / (white + black) if white + black else None
+    return (white, black, max(0.0, 1 - white - black)), mean, stepping_error(solution.game, cap)
+
+
+def _patience(means: tuple[float | None, float | None]) -> int:
+    longest = max(mean or 0 for mean in means)
+    # Ten times the mean cuts short one game in 20,000, and less than that would bias the result.
+    if 10 * longest > MAX_PLIES:
+        raise LimitError(f"this game lasts {longest:.3g} plies on average, too long to play out: set a cap")
+    return min(max(math.ceil(_PATIENCE * longest), _LEAST_PATIENCE), MAX_PLIES)
+
+
+def _check_work(games: int, plies_each: float) -> None:
+    if games * plies_each > MAX_TOTAL_PLIES:
+        raise LimitError(
+            f"{games:,} games would take {games * plies_each:.2g} plies, and the limit is "
+            f"{MAX_TOTAL_PLIES:.0e}: play fewer games or set a lower cap"
+        )
+
+
+def _play_many(table: Table, games: int, cap: int, progress: Progress | None) -> Counter[int | None]:
+    lengths: Counter[int | None] = Counter()
+    unreported = 0
+    for done in range(games):
+        length = table.play(cap)
+        lengths[length] += 1
+        unreported += length or cap
+        if progress and unreported > _PLIES_BETWEEN_REPORTS:
+            progress("Playing", done / games)
+            unreported = 0
+    return lengths
+
+
+def _share(count: int, games: int, computed: float) -> Estimate:
+    """Wilson's interval, which stays honest for a count near 0 or near all."""
+    centre = (count + _Z**2 / 2) / (games + _Z**2)
+    half = _Z * math.sqrt(count * (games - count) / games + _Z**2 / 4) / (games + _Z**2)
+    low, high = 0.0 if count == 0 else centre - half, 1.0 if count == games else centre + half
+    return Estimate(count / games, low, high, computed)
+
+
+def _mean(lengths: dict[int, int], computed: float | None) -> Estimate | None:
+    count = sum(lengths.values())
+    if count < 2:
+        return None
+    mean = sum(ply * times for ply, times in lengths.items()) / count
+    variance = sum((ply - mean) ** 2 * times for ply, times in lengths.items()) / (count - 1)
+    half = _Z * math.sqrt(variance / count)
+    return Estimate(mean, max(1.0, mean - half), mean + half, computed)

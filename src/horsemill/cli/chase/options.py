@@ -1,0 +1,138 @@
+"""The options that describe a game, which every chase command takes."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from horsemill import chase
+from horsemill.chase.game import POLICIES, SIDES, Game
+from horsemill.chase.reports.wording import split_start, start_names
+from horsemill.cli.options import threads_option
+from horsemill.cli.output import progress_bar
+from horsemill.errors import InputError
+
+if TYPE_CHECKING:
+    from horsemill.chase.solution import Solution
+
+Callback = Callable[..., None]
+
+cap_option = click.option("--cap", type=int, metavar="PLIES", help="Call the game off after so many plies.")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game and its starts, as given on the command line."""
+
+    game: Game
+    white: str | None
+    black: str | None
+    threads: int | None
+
+    def solve(self, *, exact: bool = False) -> "Solution":
+        with progress_bar() as progress:
+            return chase.solve(self.game, exact=exact, threads=self.threads, progress=progress)
+
+
+def read_setup(
+    white: str, black: str, board: str, holes: tuple[str, ...], threads: int | None, **rules: Any
+) -> Setup:
+    (white_piece, white_start), (black_piece, black_start) = split_start(white), split_start(black)
+    game = Game(white_piece, black_piece, board, holes=",".join(holes), **rules)
+    return Setup(game, *start_names(game, white_start, black_start), threads)
+
+
+def add_game_options(callback: Callback, *, several: bool) -> Callback:
+    """With `several`, the pieces and the board may be repeated, and each arrives as a tuple."""
+    more = " Repeat it, or list several with commas." if several else ""
+    pieces = [
+        click.option(
+            f"--{side}",
+            required=True,
+            multiple=several,
+            metavar="PIECE[@SQUARE]",
+            help=f"{side.title()}'s piece, a name or a Betza string, and its start unless open.{more}",
+        )
+        for side in SIDES
+    ]
+    policies = [
+        click.option(
+            f"--{side}-policy",
+            type=click.Choice(POLICIES, case_sensitive=False),
+            default="random",
+            show_default=True,
+            help=f"How {side.title()} chooses a move.",
+        )
+        for side in SIDES
+    ]
+    board = click.option(
+        "--board",
+        multiple=several,
+        default=["8x8"] if several else "8x8",
+        show_default=True,
+        metavar="FILESxRANKS",
+        help=f"The board's size.{more}",
+    )
+    torus = click.option("--torus", is_flag=True, help="Join the board's opposite edges.")
+    holes = click.option("--holes", multiple=True, metavar="c3,d4", help="Squares that nobody may land on.")
+    for option in reversed([*pieces, board, torus, holes, *policies, threads_option]):
+        callback = option(callback)
+    return callback
+
+
+def game_options(callback: Callback) -> Callback:
+    """Add the game options, and hand them to the command as one `Setup`, its first argument."""
+    names = ("white", "black", "board", "torus", "holes", "white_policy", "black_policy", "threads")
+
+    @functools.wraps(callback)
+    def with_setup(**options: Any) -> None:
+        setup = read_setup(**{name: options.pop(name) for name in names})
+        callback(setup, **options)
+
+    return add_game_options(with_setup, several=False)
+
+
+def out_option(what: str) -> Callable[[Callback], Callback]:
+    return click.option(
+        "--out",
+        type=click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path),
+        callback=_check_folder,
+        metavar="FILE",
+        help=f"Write {what}.",
+    )
+
+
+def choose_format(asked: str | None, as_json: bool, out: Path | None, formats: dict[str, str]) -> str:
+    """The format asked for, else the one that the file's ending stands for in `formats`, else text."""
+    if as_json and asked not in (None, "json"):
+        raise InputError(f"--json and --format {asked} do not go together")
+    if as_json or asked or out is None:
+        return "json" if as_json else asked or "text"
+    if out.suffix.lower() not in formats:
+        raise InputError(f"{out}: end the name in one of {', '.join(formats)}, or give --format")
+    return formats[out.suffix.lower()]
+
+
+def deliver(content: str | bytes, out: Path | None) -> None:
+    """Print a finished document, or write it to `out`."""
+    if out is None:
+        click.echo(content, nl=False)
+    else:
+        from horsemill.files import write_atomically
+
+        write_atomically(out, content.encode() if isinstance(content, str) else content)
+        click.echo(f"Wrote {out}", err=True)
+
+
+def _check_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Find a missing folder before a long solve, and not after it."""
+    if path is None or str(path) == "-":
+        return None
+    if not path.name:
+        raise InputError("--out needs a file name")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    return path
