@@ -71,9 +71,14 @@ class Board:
         return self.files * self.ranks - len(self.holes)
 
     @cached_property
+    def hole_coordinates(self) -> tuple[tuple[int, int], ...]:
+        """The file and the rank of each hole, both counted from 0."""
+        return tuple(self._locate(name, "hole") for name in self.holes)
+
+    @cached_property
     def coordinates(self) -> tuple[tuple[int, int], ...]:
         """The file and the rank of each square, both counted from 0."""
-        holes = {self._locate(name, "hole") for name in self.holes}
+        holes = set(self.hole_coordinates)
         places = ((file, rank) for rank in range(self.ranks) for file in range(self.files))
         return tuple(place for place in places if place not in holes)
 

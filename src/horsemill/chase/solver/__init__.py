@@ -1,31 +1,46 @@
-"""From a game to its odds."""
+"""From a game to its odds. docs/chase-method.md explains the methods and proves the bounds."""
 
-from typing import Any
+from contextlib import nullcontext
 
 import numpy as np
 
-from horsemill.chase.game import SIDES, Game
+from horsemill.chase.game import Game
 from horsemill.chase.solution import Solution
+from horsemill.chase.solver.limits import check_limits
+from horsemill.chase.solver.methods import find_answer
+from horsemill.chase.solver.pairs import Pairs
+from horsemill.chase.solver.work import Threads, Work, never_backwards
+from horsemill.errors import InputError
+from horsemill.machine import Progress, thread_count
+
+_THREADS_FROM = 100_000
+"""Smaller tables are solved before a pool of threads would have started."""
 
 
-def solve(game: Game, *, exact: bool = False, threads: int | None = None, progress: Any = None) -> Solution:
-    """Plain value iteration for two random players on a small board."""
-    if exact or "best" in (game.white_policy, game.black_policy):
-        raise NotImplementedError("only random play in floating point")
-    n = game.board.size
-    steps = {side: np.zeros((n, n, n)) for side in SIDES}
-    for side in SIDES:
-        for s in range(n):
-            for o in range(n):
-                moves = list(game.moves(side, s, o) or (s,))
-                steps[side][o, s, moves] = 1 / len(moves)
-    x = np.zeros((n, n, 3))
-    at = np.arange(n)
-    for _ in range(3000):
-        x[at, at] = 0, 1, 0
-        y = steps["black"] @ x + (0, 0, 1)
-        y[at, at] = 1, 0, 0
-        x = (steps["white"] @ y.transpose(1, 0, 2)).transpose(1, 0, 2) + (0, 0, 1)
-    x[at, at] = np.nan
-    never = 1 - x[..., 0] - x[..., 1]
-    return Solution(game, (x[..., 0], x[..., 1], never, np.where(never > 1e-9, np.inf, x[..., 2])), steps)
+def check_size(game: Game, exact: bool = False) -> None:
+    """Raise LimitError if `solve` would refuse the game as too large."""
+    check_limits(game, Pairs(game), exact)
+
+
+def solve(
+    game: Game, *, exact: bool = False, threads: int | None = None, progress: Progress | None = None
+) -> Solution:
+    """Solve a game for every pair of starts; in fractions if `exact`.
+
+    A large game uses `threads` threads, else `OMP_NUM_THREADS`, else every core. Raises LimitError, before
+    any work, if the game is too large, and SolverError if no method can certify an answer.
+    """
+    if threads is not None and threads < 1:
+        raise InputError(f"threads {threads}: expected at least 1")
+    pairs = Pairs(game)
+    check_limits(game, pairs, exact)
+    work, pool = Work(progress and never_backwards(progress), "solving"), Threads()
+    work.tick(0.0)
+    count = thread_count(threads)
+    # The BLAS library follows OMP_NUM_THREADS by itself.
+    managed = pairs.size * pairs.width >= _THREADS_FROM and (threads is not None or count > 1)
+    # A method that overflows or divides by zero is caught by its certificate.
+    with pool.using(count) if managed else nullcontext(), np.errstate(all="ignore"):
+        answer, policies = find_answer(game, pairs, exact, pool, work)
+    work.tick(1.0)
+    return Solution(game, pairs, answer, policies, exact)

@@ -1,0 +1,59 @@
+"""Questions about a solved game that go beyond its odds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from horsemill.chase.game import SIDES, Game, Side
+from horsemill.chase.solver.arrays import Floats, Indices
+from horsemill.chase.solver.chain import Chain, Mover, wins
+from horsemill.chase.solver.choices import Policy
+from horsemill.chase.solver.elimination import Elimination
+from horsemill.chase.solver.equations import QUICK_ELIMINATION, Equations
+from horsemill.chase.solver.limits import can_eliminate, check_memory, walk_bytes
+from horsemill.chase.solver.pairs import Pairs
+from horsemill.chase.solver.random_play import Prospects
+from horsemill.chase.solver.walk import Walk
+from horsemill.chase.solver.work import Threads, Work
+from horsemill.errors import SolverError
+
+
+def unfolded_mover(game: Game, side: Side, destinations: Indices | None) -> Mover:
+    """One side's moves over all pairs, with no symmetry; `destinations` is indexed [mover, other]."""
+    pairs = Pairs(game, symmetric=False)
+    check_memory(game.board, 48 * pairs.size**2 + walk_bytes(game.piece(side), pairs), "following every pair")
+    return Walk(game, side, pairs, Threads()) if destinations is None else Policy(pairs, destinations)
+
+
+def weighted_lengths(
+    game: Game, pairs: Pairs, policies: Mapping[Side, Policy]
+) -> list[tuple[Floats, Floats]]:
+    """For each winner, two tables: its chance, and the expected plies counting only the games that it wins."""
+    check_memory(game.board, 400 * pairs.size * pairs.width, "the length by winner")
+    white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
+    chain = Chain((white, black), Prospects((white, black), Work()).live)
+    total = _solver(chain)
+    chances = [total(wins(pairs, side).astype(float)) for side in (0, 1)]
+    # Each ply adds one to the length of the games that the side goes on to win.
+    return [(chance[0], total(chance * chain.live)[0]) for chance in chances]
+
+
+def _solver(chain: Chain) -> Callable[[Floats], Floats]:
+    """Elimination keeps even tiny chances accurate, so it comes first where it is quick."""
+    unknowns = len(chain.unknowns(0))
+    if unknowns > QUICK_ELIMINATION:
+        try:
+            equations = Equations(chain, Work())
+            return lambda source: equations.gains(source, Work()).values
+        except SolverError:
+            if not can_eliminate(unknowns):
+                raise
+    elimination = Elimination(chain, Work())
+
+    def total(source: Floats) -> Floats:
+        first = elimination.solve(chain.round_source(source))
+        return np.stack([first, source[1] + chain.step(1, first)])
+
+    return total

@@ -1,0 +1,98 @@
+"""Chooses the method for a game, and falls back on fractions if floating point is not enough."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from horsemill.chase.game import SIDES, Game, Side, opponent
+from horsemill.chase.solver.answer import Answer
+from horsemill.chase.solver.arrays import ROUNDOFF, Floats
+from horsemill.chase.solver.certify import SAFETY
+from horsemill.chase.solver.chain import Mover, playing
+from horsemill.chase.solver.choices import Policy
+from horsemill.chase.solver.equations import PROMISED, USELESS, uncertified
+from horsemill.chase.solver.limits import MAX_FALLBACK_CLASSES, count_classes, suits_spectral
+from horsemill.chase.solver.pairs import Pairs
+from horsemill.chase.solver.random_play import solve_chain, solve_leapers
+from horsemill.chase.solver.walk import Walk
+from horsemill.chase.solver.work import Threads, Work
+from horsemill.errors import SolverError
+
+if TYPE_CHECKING:
+    from horsemill.chase.solver.best_play import Choice
+
+Solved = tuple[Answer, dict[Side, Policy]]
+
+_PLIES_ENOUGH = 1e-8
+
+
+def find_answer(game: Game, pairs: Pairs, exact: bool, threads: Threads, work: Work) -> Solved:
+    walks = {side: Walk(game, side, pairs, threads) for side in SIDES}
+    if game.white_policy == game.black_policy == "best":
+        from horsemill.chase.solver.duel import solve_duel
+
+        answer, white, black = solve_duel(walks["white"], walks["black"], work)
+        return answer, {"white": white, "black": black}
+    if not exact:
+        can_fall_back = count_classes(pairs) <= MAX_FALLBACK_CLASSES
+        try:
+            answer, policies = _solve(game, walks, False, work)
+        except SolverError:
+            if not can_fall_back:
+                raise
+        else:
+            if not can_fall_back or (
+                answer.error_bound <= PROMISED and answer.plies_relative <= _PLIES_ENOUGH
+            ):
+                return answer, policies
+    return _solve(game, walks, True, work)
+
+
+def _solve(game: Game, walks: dict[Side, Walk], exact: bool, work: Work) -> Solved:
+    chooser = next((side for side in SIDES if game.policy(side) == "best"), None)
+    policies: dict[Side, Policy] = {}
+    if chooser:
+        from horsemill.chase.solver.best_play import Chooser
+
+        choice = Chooser(walks[opponent(chooser)], walks[chooser], exact).choose(work.part(0.0, 0.8))
+        policies[chooser], work = choice.policy, work.part(0.8, 1.0)
+    movers: tuple[Mover, Mover] = (
+        policies.get("white", walks["white"]),
+        policies.get("black", walks["black"]),
+    )
+    if exact:
+        from horsemill.chase.solver.exact import exact_answer
+
+        return exact_answer(movers, work), policies
+    if suits_spectral(game, walks["white"].pairs):
+        return solve_leapers(walks["white"], walks["black"], work), policies
+    answer = solve_chain(movers, work)
+    return (_widened(answer, choice, chooser) if chooser else answer), policies
+
+
+def _widened(answer: Answer, choice: Choice, chooser: Side) -> Answer:
+    """From bounds on a policy's own values to bounds on those of best play."""
+    pairs = choice.policy.pairs
+    starts = playing(pairs)[0] & pairs.canonical
+    never = np.zeros(pairs.shape) if answer.never is None else answer.never
+    own = answer.white if chooser == "white" else 1.0 - never - answer.white
+    white_to_move = 1 if chooser == "white" else 0
+
+    def beyond(bound: Floats | None, values: Floats, sign: int) -> float:
+        if bound is None:
+            return 0.0
+        return float((sign * (bound[white_to_move] - values)).max(initial=0.0, where=starts))
+
+    wins = beyond(choice.most_wins, own, 1)
+    no_end = max(beyond(choice.most_never, never, 1), beyond(choice.least_never, never, -1))
+    bound = (2 * answer.error_bound + wins + no_end + 4 * ROUNDOFF) * SAFETY
+    if not bound < USELESS:
+        raise uncertified()
+    growth = (1 + choice.plies_slack) * SAFETY
+    return answer._replace(
+        error_bound=bound,
+        plies_absolute=answer.plies_absolute * growth,
+        plies_relative=(answer.plies_relative + choice.plies_slack) * growth,
+    )

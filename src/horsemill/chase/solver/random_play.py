@@ -1,0 +1,82 @@
+"""The odds when each side moves at random, or by a policy that is already chosen."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from horsemill.chase.solver.answer import Answer
+from horsemill.chase.solver.arrays import ROUNDOFF, Floats, Mask
+from horsemill.chase.solver.chain import Chain, Mover, can_reach, playing, wins
+from horsemill.chase.solver.classes import Classes
+from horsemill.chase.solver.equations import Equations, Proven
+from horsemill.chase.solver.spectral import Spectral
+from horsemill.chase.solver.walk import Walk
+from horsemill.chase.solver.work import Work
+
+
+class Prospects:
+    """What can happen from each state. The graph decides this, so it is free of rounding."""
+
+    def __init__(self, movers: tuple[Mover, Mover], work: Work) -> None:
+        pairs = movers[0].pairs
+        work = work.part(0.0, 1.0, "finding the games that never end")
+        self.can_win = [
+            can_reach(movers, wins(pairs, side), work.part(side / 3, (side + 1) / 3)) for side in (0, 1)
+        ]
+        self.endless = ~(self.can_win[0] | self.can_win[1])
+        self.may_not_end = can_reach(movers, self.endless, work.part(2 / 3, 1.0))
+        self.live = playing(pairs) & ~self.endless
+
+
+def solve_chain(movers: tuple[Mover, Mover], work: Work) -> Answer:
+    """For any two movers, White first."""
+    prospects = Prospects(movers, work.part(0.0, 0.05))
+    chain = Chain(movers, prospects.live)
+    equations = Equations(chain, work.part(0.05, 0.5, "solving for the length"))
+    never, never_error = None, 0.0
+    if prospects.endless.any():
+        never = prospects.endless[0].astype(float)
+    if (prospects.may_not_end & prospects.live).any():
+        proven = equations.chance(prospects.endless, work.part(0.5, 0.7, "solving for the chance of no end"))
+        never = np.where(prospects.live[0], proven.values[0].clip(0, 1), prospects.endless[0])
+        never *= prospects.may_not_end[0]
+        never_error = proven.error
+    white = equations.chance(wins(chain.pairs, 0), work.part(0.5, 1.0, "solving for the chances"))
+    can_win = [states[0] for states in prospects.can_win]
+    return _answer(white, never, never_error, equations.plies, can_win, prospects.may_not_end[0])
+
+
+def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:
+    """For two reversible leapers. Their classes are closed, so a game surely ends or surely does not."""
+    pairs, classes = white.pairs, Classes(white, black)
+    holds_meeting = np.arange(classes.count + 1) < classes.count
+    live = np.stack([classes.table(holds_meeting, side) for side in (0, 1)]) & playing(pairs)
+    endless = ~classes.table(holds_meeting)
+    spectral = Spectral(white, black, classes, work.part(0.0, 0.4, "diagonalising the two walks"))
+    chain = Chain((white, black), live)
+    equations = Equations(chain, work.part(0.4, 0.7, "solving for the length"), direct=spectral)
+    chance = equations.chance(wins(pairs, 0), work.part(0.7, 1.0, "solving for the chances"))
+    can_win = [classes.table(classes.can_win(side)) for side in (0, 1)]
+    never = endless.astype(float) if endless.any() else None
+    return _answer(chance, never, 0.0, equations.plies, can_win, endless)
+
+
+def _answer(
+    chance: Proven,
+    never: Floats | None,
+    never_error: float,
+    plies: Proven,
+    can_win: list[Mask],
+    unbounded: Mask,
+) -> Answer:
+    """Put in the values that the graph knows exactly; that moves no value further from the truth."""
+    ending = 1.0 if never is None else 1.0 - never
+    white = chance.values[0].clip(0.0, ending)
+    np.copyto(white, ending, where=~can_win[1])
+    white *= can_win[0]
+    if never is not None:
+        never[~(can_win[0] | can_win[1])] = 1.0
+    lengths = plies.values[0].clip(1.0, None)
+    lengths[unbounded] = np.inf
+    bound = chance.error + 2 * never_error + 4 * ROUNDOFF
+    return Answer(white, never, lengths, bound, plies.absolute, plies.relative)

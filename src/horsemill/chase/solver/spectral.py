@@ -1,0 +1,112 @@
+"""The fast method for two reversible leapers that move at random.
+
+Left alone, the two walks are independent, and their eigenvectors solve the game. Captures change only
+the states in which the pieces meet, so the unknowns are a source on each of those, chosen to give it its
+proper value, and a constant for each closed class, whose sources must balance.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from horsemill.chase.solver.arrays import Floats, largest
+from horsemill.chase.solver.blocks import find_blocks
+from horsemill.chase.solver.certify import Guess
+from horsemill.chase.solver.classes import Classes
+from horsemill.chase.solver.krylov import gmres
+from horsemill.chase.solver.modes import Modes, find_spectrum, response
+from horsemill.chase.solver.walk import Walk
+from horsemill.chase.solver.work import Work
+
+_PLAIN_UP_TO = 150
+"""On boards this small, blocks and the sketch cost more than they save."""
+
+_GOOD_ENOUGH = 3e-11
+_MOST_PASSES = 6
+_MOST_STEPS = 150
+
+
+class Spectral:
+    def __init__(self, white: Walk, black: Walk, classes: Classes, work: Work) -> None:
+        self._pairs = pairs = white.pairs
+        self._classes = classes
+        self._volumes = (white.lone_degree * black.lone_degree).astype(float)
+        self._meeting_volume = self._class_sums(np.ones((2, pairs.width)))
+        plain = pairs.size <= _PLAIN_UP_TO
+        self._modes = _find_modes(white, black, plain, work.part(0.0, 0.8))
+        self._sketch = None
+        if not plain:
+            from horsemill.chase.solver.sketch import Sketch
+
+            self._sketch = Sketch(white, black, self._modes, work.part(0.8, 1.0))
+
+    def __call__(self, source: Floats, tolerance: float, work: Work) -> Guess:
+        """Solve for the length (a source of 1 on every live state) or for White's chance."""
+        pairs, classes = self._pairs, self._classes
+        per_ply = 0.0 if source[1][pairs.met].any() else 1.0
+        wanted = np.outer([0.0, 1.0 - 2 * per_ply], np.ones(pairs.width))
+        target = np.append(wanted, -2 * per_ply * classes.volume / self._meeting_volume)
+        unknowns, residual = np.zeros_like(target), target
+        approximate, reduction = (self._sketch.at_meetings, 5e-7) if self._sketch else (self._respond, 1e-15)
+        for attempt in range(_MOST_PASSES):
+            unknowns += gmres(lambda x: self._apply(x, approximate), residual, reduction, _MOST_STEPS)
+            half_ways = self._excite(unknowns, work.part(1 - 0.6**attempt, 1 - 0.6 ** (attempt + 1)))
+            reached = self._at_meetings(half_ways)
+            residual = target - self._apply(unknowns, lambda _: reached.copy())  # noqa: B023
+            if largest(residual) <= _GOOD_ENOUGH * largest(target):
+                break
+        table = classes.table(np.append(unknowns[wanted.size :], 0.0))
+        for modes in self._modes:
+            modes.add_to(table, half_ways.pop(0))
+            work.tick(1 - 0.07 * len(half_ways))
+        table *= classes.table(np.arange(classes.count + 1) < classes.count)
+        second_met = wanted[1] + per_ply - residual[pairs.width : wanted.size]
+        return Guess(table, second_met)
+
+    def _apply(self, unknowns: Floats, respond: Callable[[Floats], Floats]) -> Floats:
+        """The values at the meetings, then the balance of each class."""
+        sources, constants = self._split(unknowns)
+        values = respond(sources * self._volumes[self._pairs.anchors])
+        values[1] += sources[1]
+        values += constants[self._classes.of_meeting[:, self._pairs.anchors]]
+        return np.concatenate([values.ravel(), self._class_sums(sources) / self._meeting_volume])
+
+    def _split(self, unknowns: Floats) -> tuple[Floats, Floats]:
+        count = 2 * self._pairs.width
+        return unknowns[:count].reshape(2, -1), unknowns[count:]
+
+    def _class_sums(self, sources: Floats) -> Floats:
+        weighted = sources[:, self._pairs.column_of] * self._volumes
+        return np.bincount(self._classes.of_meeting.ravel(), weighted.ravel()).astype(float, copy=False)
+
+    def _excite(self, unknowns: Floats, work: Work) -> list[Floats]:
+        sources = self._split(unknowns)[0] * self._volumes[self._pairs.anchors]
+        half_ways = []
+        for modes in self._modes:
+            half_ways.append(modes.excite(sources))
+            work.tick(len(half_ways) / (len(self._modes) + 1))
+        return half_ways
+
+    def _at_meetings(self, half_ways: list[Floats]) -> Floats:
+        shares = [modes.at_meetings(half) for modes, half in zip(self._modes, half_ways, strict=True)]
+        return sum(shares[1:], shares[0])
+
+    def _respond(self, sources: Floats) -> Floats:
+        return self._at_meetings([modes.excite(sources) for modes in self._modes])
+
+
+def _find_modes(white: Walk, black: Walk, plain: bool, work: Work) -> list[Modes]:
+    pairs = white.pairs
+    blocks = find_blocks(pairs.turns[: 1 if plain else None])
+    same = np.array_equal(white.targets, black.targets) and np.array_equal(white.real, black.real)
+    costs = np.cumsum([0.0] + [len(block.squares) ** 3 for block in blocks])
+    modes = []
+    for block, start, end in zip(blocks, costs / costs[-1], costs[1:] / costs[-1], strict=False):
+        first = find_spectrum(white, block)
+        work.tick((start + end) / 2)
+        second = first if same else find_spectrum(black, block)
+        modes.append(Modes(pairs, block, first, second, response(first, second)))
+        work.tick(end)
+    return modes

@@ -1,0 +1,80 @@
+"""Progress and threads for one solve."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from horsemill.machine import Progress
+
+
+class Work:
+    """A part of a solve, which owns the stretch from `start` to `end` of the progress bar."""
+
+    def __init__(
+        self, progress: Progress | None = None, label: str = "", start: float = 0.0, end: float = 1.0
+    ) -> None:
+        self._progress, self._label, self._start, self._end = progress, label, start, end
+
+    def part(self, start: float, end: float, label: str | None = None) -> "Work":
+        part = Work(self._progress, label or self._label, self._at(start), self._at(end))
+        part.tick(0.0)
+        return part
+
+    def tick(self, done: float) -> None:
+        if self._progress:
+            self._progress(self._label, self._at(done))
+
+    def tick_open_ended(self, steps: int, typical: float) -> None:
+        """For a loop whose length is not known: half done after a typical number of steps."""
+        self.tick(steps / (steps + typical))
+
+    def _at(self, share: float) -> float:
+        return self._start + min(max(share, 0.0), 1.0) * (self._end - self._start)
+
+
+def never_backwards(progress: Progress) -> Progress:
+    """A fallback starts its part afresh, but the bar should not run backwards."""
+    furthest = 0.0
+
+    def report(label: str, done: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, done)
+        progress(label, furthest)
+
+    return report
+
+
+class Threads:
+    """Large matrix products use the threads of the BLAS library; many small ones share a pool."""
+
+    def __init__(self) -> None:
+        self._share: Callable[[Callable[[slice], None], Sequence[slice]], None] | None = None
+
+    def each(self, task: Callable[[slice], None], parts: Sequence[slice]) -> None:
+        if self._share and len(parts) >= 32:
+            self._share(task, parts)
+        else:
+            for part in parts:
+                task(part)
+
+    @contextmanager
+    def using(self, count: int) -> Iterator[None]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        from threadpoolctl import ThreadpoolController
+
+        blas = ThreadpoolController().select(user_api="blas")
+
+        def share(task: Callable[[slice], None], parts: Sequence[slice]) -> None:
+            def run(first: int) -> None:
+                for part in parts[first::count]:
+                    task(part)
+
+            with blas.limit(limits=1):
+                list(pool.map(run, range(count)))
+
+        with ThreadPoolExecutor(count) as pool, blas.limit(limits=count):
+            self._share = share if count > 1 else None
+            try:
+                yield
+            finally:
+                self._share = None
