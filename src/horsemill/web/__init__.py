@@ -1,0 +1,1 @@
+"""The local page: routes that parse, call the libraries and render, and the static files."""

@@ -1,0 +1,63 @@
+"""Whatever a user pastes or drops on the Morris page, read into games."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from horsemill.errors import InputError, LimitError, ParseError
+from horsemill.morris.formats.games import read_games
+from horsemill.morris.formats.tags import has_tags
+from horsemill.morris.game import Game
+from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.web import limits, morris_json
+
+_PROBLEMS_SHOWN = 5
+
+
+@dataclass
+class _Reading:
+    games: list[Game] = field(default_factory=list)
+    errors: list[InputError] = field(default_factory=list)
+
+    def names_no_rules(self) -> bool:
+        return all(game.rules is CLASSIC and not has_tags(game) for game in self.games)
+
+
+def read_pasted(text: str, chosen: Rules) -> dict[str, object]:
+    """The good games of a text, and what is wrong or doubtful in it.
+
+    A record keeps its own rules. Those `chosen` on the page serve a bare position or list of moves, and a
+    game that is legal only under them.
+    """
+    reading = _read(text, None)
+    if chosen is not CLASSIC and (reading.errors or reading.names_no_rules()):
+        reading = min(_read(text, chosen), reading, key=lambda each: len(each.errors))
+    problems = list(_problems(reading))
+    if not reading.games:
+        raise ParseError(problems[0])
+    if len(problems) > _PROBLEMS_SHOWN:
+        problems[_PROBLEMS_SHOWN:] = [f"and {len(problems) - _PROBLEMS_SHOWN:,} more"]
+    return {"games": [morris_json.record(game) for game in reading.games], "problems": problems}
+
+
+def _read(text: str, rules: Rules | None) -> _Reading:
+    reading = _Reading()
+
+    def keep(item: Game | InputError) -> None:
+        if len(reading.games) + len(reading.errors) == limits.GAMES_IN_RECORD:
+            raise LimitError(f"the record holds more games than the page's limit of {limits.GAMES_IN_RECORD}")
+        if isinstance(item, Game):
+            reading.games.append(item)
+        else:
+            reading.errors.append(item)
+
+    for game in read_games(text, rules, on_error=keep):
+        keep(game)
+    return reading
+
+
+def _problems(reading: _Reading) -> Iterator[str]:
+    for error in reading.errors:
+        yield re.sub(r" \(--rules [a-z-]+\)", ": choose those and read it again", str(error))
+    for game in reading.games:
+        yield from game.warnings

@@ -1,0 +1,29 @@
+/** The page's address: `#morris?…` or `#chase?…`. It stays in the browser, so its length is no concern. */
+
+const RETRY_MS = 1000;
+let retry = 0;
+
+export function readAddress() {
+  const [name, query] = location.hash.slice(1).split("?");
+  return { name: name === "chase" ? "chase" : "morris", fields: new URLSearchParams(query) };
+}
+
+/**
+ * @param {"morris" | "chase"} name
+ * @param {Record<string, string | number | false | null>} fields empty ones are left out
+ * @param {"push" | "replace"} how whether the back button should return to the address before
+ * @param {object | null} state what is too large for the address, yet should survive a reload
+ */
+export function writeAddress(name, fields, how, state = null) {
+  clearTimeout(retry);
+  if (readAddress().name !== name) return;
+  const given = Object.entries(fields).filter(([, value]) => value || value === 0);
+  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  const hash = `#${name}?${String(query).replace(/%2F|%2C|%40/g, decodeURIComponent)}`;
+  try {
+    history[how === "push" && hash !== location.hash ? "pushState" : "replaceState"](state, "", hash);
+  } catch {
+    // Safari and Firefox refuse changes as fast as a held arrow key makes them.
+    retry = setTimeout(writeAddress, RETRY_MS, name, fields, how, state);
+  }
+}

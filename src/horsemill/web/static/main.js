@@ -1,0 +1,43 @@
+/** Shows the board that the address names. */
+
+import { readAddress } from "./address.js";
+import { ChasePage } from "./chase/page.js";
+import { capital, find, part } from "./dom.js";
+import { MorrisPage } from "./morris/page.js";
+import { clearError, showError } from "./notice.js";
+
+/** @typedef {{open(fields: URLSearchParams): void, close(): void}} Page */
+
+/** @type {Record<string, () => Promise<Page>>} */
+const makers = { morris: MorrisPage.create, chase: ChasePage.create };
+/** @type {Record<string, Promise<Page>>} */
+const pages = {};
+/** @type {Page | null} */
+let shown = null;
+
+async function route() {
+  const { name, fields } = readAddress();
+  const { hash } = location;
+  clearError();
+  shown?.close();
+  document.title = `${capital(name)} · horsemill`;
+  for (const other of Object.keys(makers)) {
+    part(other).hidden = other !== name;
+    part(`to-${other}`).ariaCurrent = other === name ? "page" : null;
+  }
+  pages[name] ??= makers[name]();
+  const page = await pages[name];
+  if (location.hash !== hash) return;
+  shown = page;
+  page.open(fields);
+}
+
+for (const name of Object.keys(makers)) {
+  // Each link remembers where its board was left.
+  part(`to-${name}`).addEventListener("click", () => {
+    const left = readAddress().name;
+    find(`to-${left}`, HTMLAnchorElement).hash = location.hash || left;
+  });
+}
+addEventListener("popstate", () => route().catch(showError));
+route().catch(showError);

@@ -1,0 +1,114 @@
+/** The set-up tab: any stones, hands and side to move. The server says whether they make a position. */
+
+import { Channel } from "../api.js";
+import { fill, find, onClick, part } from "../dom.js";
+import { sentence } from "../notice.js";
+import { drawPlayers } from "./table.js";
+
+/** @import {Board} from "./board.js" */
+/** @import {Study} from "./study.js" */
+/** @import {Setup, Side, Stones, View} from "./types.js" */
+
+export class EditMode {
+  /** @type {Stones} */
+  #stones = {};
+  #turn = find("edit-turn", HTMLSelectElement);
+  #hands = {
+    white: find("edit-white-hand", HTMLInputElement),
+    black: find("edit-black-hand", HTMLInputElement),
+  };
+  #channel = new Channel((reason) => this.#judge(sentence(reason), false));
+  /** @type {View | null} */
+  #source = null;
+
+  /** @param {Study} study @param {Board} board @param {Setup} setup @param {(mode: string) => void} switchTo */
+  constructor(study, board, setup, switchTo) {
+    this.study = study;
+    this.board = board;
+    this.points = setup.points;
+    this.groups = setup.start.split(" ")[0];
+    for (const field of [this.#turn, ...Object.values(this.#hands)]) {
+      field.addEventListener("input", () => this.#change(this.#stones));
+    }
+    onClick("edit-clear", () => this.#set({}, "white", { white: 0, black: 0 }));
+    onClick("edit-start", () => this.#set({}, "white", { white: 9, black: 9 }));
+    for (const mode of ["analyse", "play"]) {
+      onClick(`edit-${mode}`, async () => {
+        if (await study.load({ rules: study.rules, start: this.#text(), turns: [] })) switchTo(mode);
+      });
+    }
+  }
+
+  leave() {
+    this.#channel.cancel();
+    this.#source = null;
+  }
+
+  async play() {
+    return false;
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    if (view.position !== this.#source?.position) this.#set(view.stones, view.turn, view.hands);
+    this.#source = view;
+  }
+
+  /** @param {string} point */
+  canLift(point) {
+    return point in this.#stones;
+  }
+
+  lift() {}
+
+  /** A stone dropped off the points is removed. @param {string} from @param {string | null} to */
+  drop(from, to) {
+    const { [from]: side, ...others } = this.#stones;
+    this.#change(to ? { ...others, [to]: side } : others);
+  }
+
+  /** @param {string} point */
+  tap(point) {
+    const brush = document.querySelector("[name=brush]:checked")?.getAttribute("value");
+    const { [point]: side, ...others } = this.#stones;
+    const paints = (brush === "white" || brush === "black") && brush !== side;
+    this.#change(paints ? { ...others, [point]: brush } : others);
+  }
+
+  /** @param {Stones} stones @param {Side} turn @param {Record<Side, number>} hands */
+  #set(stones, turn, hands) {
+    this.#turn.value = turn;
+    this.#hands.white.valueAsNumber = hands.white;
+    this.#hands.black.valueAsNumber = hands.black;
+    this.#change(stones);
+  }
+
+  #text() {
+    const letters = this.points.map((point) => this.#stones[point]?.[0].toUpperCase() ?? ".");
+    const board = this.groups.replace(/\./g, () => letters.shift() ?? ".");
+    return `${board} ${this.#turn.value[0]} ${this.#hands.white.value || 0} ${this.#hands.black.value || 0}`;
+  }
+
+  /** @param {Stones} stones */
+  async #change(stones) {
+    this.#stones = stones;
+    this.board.draw({ stones });
+    this.board.suggest(null);
+    find("position", HTMLInputElement).value = this.#text();
+    /** @type {View | null} */
+    const view = await this.#channel.ask("/_page/morris/view", {
+      rules: this.study.rules,
+      start: this.#text(),
+    });
+    if (!view) return;
+    this.board.draw({ stones, mills: view.mills, doubleMills: view.double_mills });
+    drawPlayers(view.hands, view.turn);
+    this.#judge(view.ending ? `A finished game: ${view.ending.reason}` : "A legal position.", true);
+  }
+
+  /** @param {string} message @param {boolean} legal */
+  #judge(message, legal) {
+    fill(part("edit-status"), message).className = legal ? "status" : "status wrong";
+    for (const id of ["edit-analyse", "edit-play"]) find(id, HTMLButtonElement).disabled = !legal;
+  }
+}

@@ -1,0 +1,127 @@
+/** The play tab: a game against the engine. */
+
+import { Channel } from "../api.js";
+import { addOptions, capital, choose, fill, find, onClick, part } from "../dom.js";
+import { showError } from "../notice.js";
+
+/** @import {Study} from "./study.js" */
+/** @import {Table} from "./table.js" */
+/** @import {Ply} from "./tree.js" */
+/** @import {Setup, View} from "./types.js" */
+
+// A reply from the tables is instant, and would hide the user's own move.
+const PAUSE_MS = 350;
+
+export class PlayMode {
+  #side = find("play-side", HTMLSelectElement);
+  #level = find("play-level", HTMLSelectElement);
+  #replies = new Channel((reason) => {
+    showError(reason);
+    fill(part("play-status"), "The engine could not move.");
+  });
+  #hints = new Channel();
+  #timer = 0;
+  /** @type {Ply | null} */
+  #answering = null;
+  /** @type {{ply: Ply, move: string} | null} */
+  #hint = null;
+
+  /** @param {Study} study @param {Table} table @param {Setup} setup */
+  constructor(study, table, setup) {
+    this.study = study;
+    this.table = table;
+    addOptions(this.#level, setup.levels);
+    this.#level.selectedIndex = 1;
+    for (const select of [this.#side, this.#level]) {
+      select.addEventListener("change", () => {
+        this.leave();
+        study.onChange("replace");
+      });
+    }
+    onClick("play-new", () => study.load({ rules: study.rules, start: setup.start, turns: [] }));
+    onClick("play-back", () => this.#takeBack());
+    onClick("play-hint", () => this.#askHint());
+  }
+
+  fields() {
+    return { side: this.#side.value, level: this.#level.value };
+  }
+
+  /** @param {URLSearchParams} fields */
+  enter(fields) {
+    choose(this.#side, fields.get("side"));
+    choose(this.#level, fields.get("level"));
+  }
+
+  leave() {
+    clearTimeout(this.#timer);
+    this.#replies.cancel();
+    this.#hints.cancel();
+    this.#answering = null;
+  }
+
+  /** Who plays, for a game that has no names of its own. */
+  names() {
+    const engine = `horsemill (${this.#level.value})`;
+    return this.#side.value === "white" ? { White: "You", Black: engine } : { White: engine, Black: "You" };
+  }
+
+  /** @param {string} move */
+  async play(move) {
+    const { view } = this.study.current;
+    return view !== null && this.#isUsersTurn(view) && this.study.play(move, true);
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const ply = this.study.current;
+    const usersTurn = this.#isUsersTurn(view);
+    const enginesTurn = !usersTurn && !view.ending && ply.children.length === 0;
+    if (this.#answering !== ply) this.leave();
+    if (enginesTurn && !this.#answering) {
+      this.#answering = ply;
+      this.#timer = setTimeout(() => this.#reply(), PAUSE_MS);
+    }
+    this.table.show(view, {
+      movable: usersTurn,
+      suggested: this.#hint?.ply === ply ? this.#hint.move : null,
+    });
+    const waiting = enginesTurn ? "The engine is thinking…" : "An earlier position. Step on, or take back.";
+    const status = view.ending ? capital(view.ending.reason) : usersTurn ? "Your move." : waiting;
+    fill(part("play-status"), status);
+    find("play-hint", HTMLButtonElement).disabled = !usersTurn;
+    find("play-back", HTMLButtonElement).disabled = !this.#usersLastMove();
+  }
+
+  /** @param {View} view */
+  #isUsersTurn(view) {
+    return !view.ending && view.turn === this.#side.value;
+  }
+
+  async #reply() {
+    const answer = await this.#replies.ask("/_page/morris/reply", {
+      ...this.study.line(),
+      level: this.#level.value,
+    });
+    if (answer) this.study.play(answer.move, true);
+  }
+
+  async #askHint() {
+    const ply = this.study.current;
+    const answer = await this.#hints.ask("/_page/morris/reply", this.study.line());
+    if (!answer) return;
+    this.#hint = { ply, move: answer.move };
+    this.study.onChange("replace");
+    fill(part("play-status"), `Try ${answer.move}.`);
+  }
+
+  #usersLastMove() {
+    return this.study.current.path().findLast((ply) => this.study.numberOf(ply)[1] === this.#side.value);
+  }
+
+  #takeBack() {
+    const ply = this.#usersLastMove();
+    ply?.detach();
+    this.study.goTo(ply?.parent, "push");
+  }
+}
