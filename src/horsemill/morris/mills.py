@@ -14,7 +14,7 @@ def in_mills(stones: int) -> int:
 
 def takeable(stones: int) -> int:
     """Those of the stones that may be taken: one in a mill only when every stone is in one."""
-    return stones & ~in_mills(stones) or stones
+    return stones ^ in_mills(stones) or stones
 
 
 def mills_through(stones: int, point: int) -> list[tuple[int, ...]]:

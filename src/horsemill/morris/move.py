@@ -6,23 +6,45 @@ from collections.abc import Iterable
 from operator import index
 
 from horsemill.errors import IllegalMoveError, ParseError
-from horsemill.morris.board import POINT_NAMES, POINT_NUMBERS, POINTS, mask_of
+from horsemill.morris.board import MILLS_THROUGH, NEIGHBOURS, POINT_NAMES, POINT_NUMBERS, POINTS, mask_of
 from horsemill.morris.wording import plain, quote
 
 MOST_CAPTURES = 2
+#: The kinds of step, as bits, so that a position can say which kinds it allows.
+PLACEMENT, SLIDE, FLIGHT = 1, 2, 4
 
 
 class Move:
     """An immutable turn. The same two captures in either order make the same move."""
 
-    __slots__ = ("_captures", "_origin", "_taken", "_target", "_touched")
+    __slots__ = (
+        "_across",
+        "_captures",
+        "_down",
+        "_kind",
+        "_leaves",
+        "_origin",
+        "_taken",
+        "_target",
+        "_touched",
+    )
 
     def __init__(self, origin: int | None, target: int, captures: Iterable[int] = ()) -> None:
         self._origin = None if origin is None else _point(origin)
         self._target = _point(target)
         self._captures = tuple(map(_point, captures))
-        self._touched = 1 << self._target | (0 if self._origin is None else 1 << self._origin)
+        # The same as sets of stones, worked out once, because moves are shared and tested many times.
+        self._leaves = 0 if self._origin is None else 1 << self._origin
+        self._touched = self._leaves | 1 << self._target
         self._taken = mask_of(self._captures)
+        self._kind = (
+            SLIDE if self._leaves & NEIGHBOURS[self._target] else FLIGHT if self._leaves else PLACEMENT
+        )
+        # What else each line through the target needs to be a mill. One through the origin cannot become
+        # one: it keeps the target's bit, which no side has before the move.
+        self._across, self._down = (
+            mill if mill & self._leaves else mill ^ 1 << self._target for mill in MILLS_THROUGH[self._target]
+        )
         if self._origin == self._target:
             raise IllegalMoveError(f"{self} is illegal: a stone must move to another point")
         if len(self._captures) > MOST_CAPTURES:

@@ -22,6 +22,7 @@ from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.turns import (
     capture_fault,
     in_legal_order,
+    kinds_of_step,
     mills_closed,
     step_fault,
     steps,
@@ -40,11 +41,22 @@ if TYPE_CHECKING:
 #: The points of each rank, from the top.
 RANKS = tuple(tuple(point for point in POINTS if CELLS[point][0] == row) for row in range(SIZE))
 
+_new = object.__new__
+
 
 class Position:
     """An immutable position under a rule set. `white` and `black` are sets of stones: bit n is point n."""
 
-    __slots__ = ("_mover", "_mover_in_hand", "_other", "_other_in_hand", "_rules", "_short", "_white_to_move")
+    __slots__ = (
+        "_kinds",
+        "_mover",
+        "_mover_in_hand",
+        "_other",
+        "_other_in_hand",
+        "_other_kinds",
+        "_rules",
+        "_white_to_move",
+    )
 
     def __init__(
         self,
@@ -63,7 +75,11 @@ class Position:
             raise InvalidPositionError(f"both sides have a stone on {listed(names_of(shared), 'and')}")
         self._white_to_move = bool(white_to_move)
         self._rules = Rules.named(rules)
-        self._short = any(stones.bit_count() + in_hand < FEWEST_STONES for stones, in_hand in sides)
+        # The kinds of step open to each side: none once either is short of stones.
+        self._kinds = kinds_of_step(self._mover, self._mover_in_hand, self._rules)
+        self._other_kinds = kinds_of_step(self._other, self._other_in_hand, self._rules)
+        if not self._other_kinds:
+            self._kinds = 0
 
     @classmethod
     def start(cls, rules: Rules | str = CLASSIC) -> Position:
@@ -143,23 +159,22 @@ class Position:
 
     def legal_steps(self) -> list[Move]:
         """Every placement, slide or flight, before any capture is chosen. None in a finished position."""
-        return [] if self._short else steps(self._mover, self._other, self._mover_in_hand, self._rules)
+        return steps(self._mover, self._other, self._kinds)
 
     def completions(self, step: Move) -> list[Move]:
         """The legal moves that begin with this step: itself, or one for each choice of captures."""
-        if step._captures:
-            step = step.step
-        if self._short or step_fault(self._mover, self._other, self._mover_in_hand, self._rules, step):
+        if self._is_quiet(step):
+            return [step]
+        if not self._kinds or step_fault(self._mover, self._other, self._mover_in_hand, self._rules, step):
             return []
-        mills = mills_closed(self._mover, step)
-        return with_captures(step, mills, self._other, self._rules) if mills else [step]
+        return with_captures(step, mills_closed(self._mover, step), self._other, self._rules)
 
     def legal_moves(self) -> list[Move]:
         """Every legal whole turn, once, in order of origin, target and captures."""
-        moves = []
-        for step in self.legal_steps():
-            if mills := mills_closed(self._mover, step):
-                moves += with_captures(step, mills, self._other, self._rules)
+        own, moves = self._mover, []
+        for step in steps(own, self._other, self._kinds):
+            if own & step._across == step._across or own & step._down == step._down:
+                moves += with_captures(step, mills_closed(own, step), self._other, self._rules)
             else:
                 moves.append(step)
         return moves
@@ -175,7 +190,7 @@ class Position:
         """
         if isinstance(move, str):
             move = Move.parse(move)
-        else:
+        elif len(move._captures) > 1:
             move = in_legal_order(self._mover, self._other, self._rules, move)
         if fault := self._fault(move):
             raise IllegalMoveError(f"{move} is illegal: {fault}")
@@ -183,27 +198,39 @@ class Position:
 
     def play(self, move: Move | str) -> Position:
         """The position after a move, which is checked."""
-        if isinstance(move, str) or self._fault(move):
+        if isinstance(move, str) or not self._is_quiet(move):
             move = self.check(move)
         # A legal move leads to a valid position, so the constructor's checks are skipped.
-        after = object.__new__(Position)
-        after._mover = self._other ^ move._taken
-        after._other = self._mover ^ move._touched
-        after._mover_in_hand = self._other_in_hand
-        after._other_in_hand = self._mover_in_hand and self._mover_in_hand - 1
-        after._white_to_move = not self._white_to_move
-        after._rules = self._rules
-        after._short = move._taken != 0 and after._mover.bit_count() + after._mover_in_hand < FEWEST_STONES
+        after = _new(Position)
+        after._mover, after._other = self._other, self._mover ^ move._touched
+        after._mover_in_hand, after._other_in_hand = self._other_in_hand, self._mover_in_hand
+        after._kinds, after._other_kinds = self._other_kinds, self._kinds
+        after._white_to_move, after._rules = not self._white_to_move, self._rules
+        if self._mover_in_hand:
+            after._other_in_hand -= 1
+            after._other_kinds = kinds_of_step(after._other, after._other_in_hand, self._rules)
+        if move._taken:
+            after._mover ^= move._taken
+            after._kinds = kinds_of_step(after._mover, after._mover_in_hand, self._rules)
         return after
 
+    def _is_quiet(self, move: Move) -> bool:
+        """The quick test that most moves pass: a legal step that closes no mill and takes nothing."""
+        own = self._mover
+        return (
+            move._kind & self._kinds != 0
+            and own & move._touched == move._leaves
+            and not (self._other & move._touched or move._taken)
+            and own & move._across != move._across
+            and own & move._down != move._down
+        )
+
     def _fault(self, move: Move) -> str | None:
-        if self._short:
+        if not self._kinds:
             return f"the game is over ({self.ending()})"
         if fault := step_fault(self._mover, self._other, self._mover_in_hand, self._rules, move):
             return fault if self.legal_steps() else f"the game is over ({self.ending()})"
-        if move._taken or mills_closed(self._mover, move):
-            return capture_fault(self._mover, self._other, self._rules, move)
-        return None
+        return capture_fault(self._mover, self._other, self._rules, move)
 
     def is_over(self) -> bool:
         """Whether a side is down to two stones or the side to move is blocked. `Game` knows of draws."""
@@ -213,7 +240,7 @@ class Position:
         """Who has won a finished position: the side that just moved, unless only it is short of stones."""
         if not self.is_over():
             return None
-        mover_won = self._short and self._mover.bit_count() + self._mover_in_hand >= FEWEST_STONES
+        mover_won = not self._kinds and self._mover.bit_count() + self._mover_in_hand >= FEWEST_STONES
         return "white" if self._white_to_move == mover_won else "black"
 
     def ending(self) -> str | None:
@@ -222,7 +249,7 @@ class Position:
         if winner is None:
             return None
         loser = "Black" if winner == "white" else "White"
-        return f"{loser} has fewer than three stones" if self._short else f"{loser} cannot move"
+        return f"{loser} cannot move" if self._kinds else f"{loser} has fewer than three stones"
 
     def mills(self, side: Side | None = None) -> list[Mill]:
         """The closed mills of a side, by default of the side to move."""

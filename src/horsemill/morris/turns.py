@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
 
 from horsemill.morris.board import (
     FEWEST_STONES,
     FULL,
-    MILLS_THROUGH,
     NEIGHBOURS,
     POINT_NAMES,
     POINTS,
@@ -17,13 +15,35 @@ from horsemill.morris.board import (
     points_of,
 )
 from horsemill.morris.mills import takeable
-from horsemill.morris.move import Move
+from horsemill.morris.move import FLIGHT, PLACEMENT, SLIDE, Move
 from horsemill.morris.rules import Rules
 from horsemill.morris.wording import counted, listed
 
-# Lists of points and steps are looked up half a board at a time, which keeps every cache small.
-_LOW = (1 << len(POINTS) // 2) - 1
-_HIGH = FULL ^ _LOW
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import TypeVar
+
+    _Item = TypeVar("_Item")
+
+
+def _by_byte(items: Sequence[_Item]) -> list[list[tuple[_Item, ...]]]:
+    """Given an item for each point: for each byte of a set of points, the items that each value selects.
+
+    Three look-ups then replace a loop over the bits, and the tables stay in the processor's cache.
+    """
+    tables = []
+    for first in POINTS[::8]:
+        table: list[tuple[_Item, ...]] = [()]
+        for item in items[first : first + 8]:
+            table += [(*selected, item) for selected in table]
+        tables.append(table)
+    return tables
+
+
+def _select(tables: list[list[tuple[_Item, ...]]], points: int) -> tuple[_Item, ...]:
+    low, middle, high = tables
+    return low[points & 255] + middle[points >> 8 & 255] + high[points >> 16]
 
 
 @cache
@@ -31,48 +51,69 @@ def _move(origin: int | None, target: int, captures: tuple[int, ...] = ()) -> Mo
     return Move(origin, target, captures)
 
 
-def _step_lookup(origin: int | None) -> Callable[[int], tuple[Move, ...]]:
-    return cache(lambda targets: tuple(_move(origin, target) for target in points_of(targets)))
-
-
-_placements = _step_lookup(None)
-_steps_from = [_step_lookup(origin) for origin in POINTS]
+def _slides_from(origin: int) -> dict[int, tuple[Move, ...]]:
+    """The slides for each set of empty neighbours."""
+    slides: dict[int, tuple[Move, ...]] = {0: ()}
+    for target in points_of(NEIGHBOURS[origin]):
+        slides |= {empty | 1 << target: (*moves, _move(origin, target)) for empty, moves in slides.items()}
+    return slides
 
 
 @cache
-def _sliders(stones: int) -> tuple[tuple[Callable[[int], tuple[Move, ...]], int], ...]:
-    return tuple((_steps_from[origin], NEIGHBOURS[origin]) for origin in points_of(stones))
+def _flights_from(origin: int) -> list[list[tuple[Move, ...]]]:
+    # The origin is never empty, so what stands in its place is never selected.
+    return _by_byte([_move(None if target == origin else origin, target) for target in POINTS])
 
 
-def steps(own: int, other: int, in_hand: int, rules: Rules) -> list[Move]:
-    """Every placement, slide or flight, without its captures."""
-    empty = FULL ^ own ^ other
+@cache
+def _single_captures(origin: int | None, target: int) -> tuple[Move, ...]:
+    return tuple(_move(origin, target, (point,)) for point in POINTS)
+
+
+_POINTS = _by_byte(POINTS)
+_PLACEMENTS = _by_byte([_move(None, target) for target in POINTS])
+_SLIDERS = _by_byte([(_slides_from(origin), NEIGHBOURS[origin]) for origin in POINTS])
+
+
+def kinds_of_step(own: int, in_hand: int, rules: Rules) -> int:
+    """The kinds of step that a side may make: none if it has lost too many stones."""
+    stones = own.bit_count() + in_hand
+    if stones < FEWEST_STONES:
+        return 0
     if in_hand:
-        return [*_placements(empty & _LOW), *_placements(empty & _HIGH)]
+        return PLACEMENT
+    return SLIDE | FLIGHT if stones == FEWEST_STONES and rules.flying else SLIDE
+
+
+def steps(own: int, other: int, kinds: int) -> list[Move]:
+    """Every step of these kinds, without its captures."""
+    empty = FULL ^ own ^ other
     found: list[Move] = []
-    sliders = _sliders(own & _LOW) + _sliders(own & _HIGH)
-    if len(sliders) == FEWEST_STONES and rules.flying:
-        for steps_to, _ in sliders:
-            found += steps_to(empty & _LOW)
-            found += steps_to(empty & _HIGH)
-    else:
-        for steps_to, neighbours in sliders:
-            found += steps_to(empty & neighbours)
+    if kinds == SLIDE:
+        low, middle, high = _SLIDERS  # `_select`, spelt out for the most common case.
+        for slides, neighbours in low[own & 255] + middle[own >> 8 & 255] + high[own >> 16]:
+            found += slides[empty & neighbours]
+    elif kinds == PLACEMENT:
+        found += _select(_PLACEMENTS, empty)
+    elif kinds:
+        for origin in _select(_POINTS, own):
+            found += _select(_flights_from(origin), empty)
     return found
 
 
 def flies(own: int, in_hand: int, rules: Rules) -> bool:
-    return rules.flying and not in_hand and own.bit_count() == FEWEST_STONES
+    return bool(kinds_of_step(own, in_hand, rules) & FLIGHT)
 
 
 def mills_closed(own: int, move: Move) -> int:
-    after = own ^ move._touched
-    across, down = MILLS_THROUGH[move._target]
-    return (after & across == across) + (after & down == down)
+    """How many mills a legal step closes."""
+    return (own & move._across == move._across) + (own & move._down == move._down)
 
 
 def captures_due(mills: int, other: int, rules: Rules) -> int:
-    return min(mills, 2 if rules.double_capture else 1, other.bit_count())
+    if mills == 2 and rules.double_capture:
+        return min(mills, other.bit_count())
+    return 1 if mills and other else 0
 
 
 def with_captures(step: Move, mills: int, other: int, rules: Rules) -> list[Move]:
@@ -81,9 +122,10 @@ def with_captures(step: Move, mills: int, other: int, rules: Rules) -> list[Move
     due = captures_due(mills, other, rules)
     if due == 0:
         return [_move(origin, target)]
-    firsts = points_of(takeable(other))
+    firsts = _select(_POINTS, takeable(other))
     if due == 1:
-        return [_move(origin, target, (first,)) for first in firsts]
+        taking = _single_captures(origin, target)
+        return [taking[first] for first in firsts]
     pairs: dict[int, tuple[int, int]] = {}
     for first in firsts:
         for second in points_of(takeable(other ^ 1 << first)):

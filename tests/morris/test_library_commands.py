@@ -1,0 +1,129 @@
+"""`show`, `perft` and `convert`."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+from programs import run_program
+
+from horsemill.cli import run
+from horsemill.morris import Game, Position
+
+LINE = ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"
+SAMPLE = Position.parse(LINE)
+GAMES = '[White "Zoë"]\n1. a1 d6 {a} 2. d1 (2. a4) 1-0\n\n[White "Bad"]\n1. d8 *\n\n[White "C"]\n1. 5 13 *\n'
+
+
+@pytest.fixture
+def morris(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "games.pgn").write_bytes(GAMES.encode("utf-16"))
+    (tmp_path / "grid.txt").write_text(SAMPLE.grid())
+    (tmp_path / "list.txt").write_text(f"{LINE}\n{LINE[1:]}\n{Position.start()}\n")
+    (tmp_path / "binary").write_bytes(bytes(range(256)))
+    (tmp_path / "empty").touch()
+    return lambda *arguments: (run(["morris", *arguments]), *capsys.readouterr())
+
+
+def objects(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "position", [[LINE], LINE.split(), [SAMPLE.fen()], ["grid.txt"], ["--file", "grid.txt"]]
+)
+def test_show(morris, position):
+    status, out, err = morris("show", *position, "--json")
+    (shown,) = objects(out)
+    assert (status, err, shown["position"], shown["double_mills"]) == (0, "", LINE, ["e3-d3"])
+    assert (Position.parse(shown["fen"]), len(shown["moves"])) == (SAMPLE, 7)
+    assert shown["tactics"]["black"]["mills"] == ["f2-f4-f6"]
+
+
+def test_show_a_finished_position(morris):
+    status, out, _ = morris("show", "WWW/.../.../....../.../.../BB. b 0 0")
+    assert status == 0
+    assert "White has won: Black has fewer than three stones" in out
+    assert "Legal moves: none" in out
+
+
+def test_show_svg(morris, tmp_path):
+    assert morris("show", LINE, "--svg", "--out", "a.svg") == (0, "", "")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
+    assert morris("show", LINE, "--svg")[1] == (tmp_path / "a.svg").read_text()
+
+
+def test_perft_goes_on_after_a_bad_line(morris):
+    status, out, err = morris("perft", "--file", "list.txt", "--depth", "1", "--json")
+    assert (status, [each["leaves"] for each in objects(out)]) == (2, [7, 24])
+    assert err == "horsemill: list.txt, line 2: rank 7 ('..') has 2 points, but it needs 3\n"
+
+
+def test_perft_follows_the_rules(morris):
+    position = ".WW/B.B/.../W...../.../B.B/W.. w 5 5"
+    assert morris("perft", position, "--depth", "1")[1] == "19\n"
+    assert morris("perft", position, "--depth", "1", "--rules", "tournament")[1] == "21\n"
+    assert morris("perft", position, "--depth", "0", "--divide")[1] == "1\n"
+    assert morris("perft", position, "--depth", "1", "--divide")[1].startswith("a7xb6 1\n")
+
+
+def test_convert_keeps_the_good_games(morris):
+    status, out, err = morris("convert", "games.pgn", "--json")
+    assert status == 2
+    assert [(each["rules"], each["moves"], each["result"]) for each in objects(out)] == [
+        ("classic", ["a1", "d6", "d1"], "1-0"),
+        ("tournament", ["d6", "e4"], "*"),
+    ]
+    assert err.startswith("horsemill: games.pgn, game 2, line 5, move 1 (White): 'd8' is not a move")
+
+
+@pytest.mark.parametrize("format", ["pgn", "playok", "moves", "bare", "position", "fen", "fen12", "grid"])
+def test_converted_files_read_back(morris, format):
+    assert morris("convert", "games.pgn", "--to", format, "--out", "out")[:2] == (2, "")
+    status, out, err = morris("convert", "out", "--json")
+    boards = [each["final"].split()[0] for each in objects(out)]
+    assert (status, err, boards) == (
+        0,
+        "",
+        [".../.B./.../....../.../.../WW.", ".../.W./.../...B../.../.../..."],
+    )
+
+
+def test_convert_says_what_is_left_out(morris):
+    assert (
+        "the playok format cannot hold comments or variations"
+        in morris("convert", "games.pgn", "--to", "playok")[2]
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["show"], "give a POSITION"),
+        (["show", LINE, "--file", "list.txt"], "not both"),
+        (["show", "missing.txt"], "neither a file nor a position"),
+        (["show", "x" * 5000], "neither a file nor a position"),
+        (["show", "games.pgn"], "a game, not a position"),
+        (["show", "empty"], "empty: no position found"),
+        (["show", LINE, "--rules", "lasker"], "lasker"),
+        (["show", LINE, "--out", "a.svg"], "--svg"),
+        (["show", "grid.txt", "--svg", "--out", "grid.txt"], "is the input"),
+        (["perft", LINE, "--depth", "-1"], "--depth"),
+        (["convert", "missing.pgn"], "missing.pgn: no such file"),
+        (["convert", "binary"], "binary: binary data"),
+        (["convert", "empty"], "empty: no game found"),
+        (["convert", "games.pgn", "--out", "./games.pgn"], "is the input"),
+    ],
+)
+def test_bad_input_gets_one_line(morris, tmp_path, arguments, cause):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, out, err = morris(*arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_pipe_carries_names_whatever_the_consoles_encoding():
+    record = '[White "Zoë 王"]\n1. d6 *'
+    done = run_program("horsemill", "morris", "convert", "-", stdin=record, env={"PYTHONIOENCODING": "ascii"})
+    assert Game.parse(done.stdout).tags["White"] == "Zoë 王"
