@@ -19,7 +19,7 @@ _PERCENTILES = {"median": 0.5, "percentile_90": 0.9, "percentile_99": 0.99}
 _MOST_BINS = 60
 # By default a game is followed for so many updates of a pair, within these numbers of plies.
 _PAIR_UPDATES, _FEWEST_PLIES, _MOST_PLIES = 2_000_000_000, 100, 50_000
-_ARRAYS_IN_A_PLY = 4
+_ARRAYS_IN_A_PLY = 6
 _SPENT = 1e-16  # With less than this chance left in play, further plies change no double.
 
 

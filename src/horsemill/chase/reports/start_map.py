@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING
 
@@ -75,4 +76,7 @@ def start_map(solution: "Solution", white: Square | None = None, black: Square |
     columns = (array.tolist() for array in solution.slice(white=white, black=black))
     rows = zip(game.board.squares, *columns, strict=True)
     cells = tuple(MapCell(*row) for row in rows if row[0] not in (white, black))
-    return StartMap(game, white, black, solution.error_bound, solution.plies_error_bound, cells)
+    # The bound on a length grows with the length, so that of the longest serves for all.
+    longest = max(cells, key=lambda cell: cell.expected_plies if cell.expected_plies < math.inf else 0).square
+    plies_error_bound = solution.odds(white or longest, black or longest).plies_error_bound
+    return StartMap(game, white, black, solution.error_bound, plies_error_bound, cells)

@@ -1,0 +1,83 @@
+from fractions import Fraction
+
+import pytest
+from programs import run_program
+from reference import needs_shared, read_rows
+
+from horsemill import chase
+
+COMMANDS = ["odds", "map", "fair", "sheet", "simulate", "export"]
+
+
+def test_json_has_full_doubles(run, king_and_knight):
+    (fields,) = run("odds --white King@A1 --black knight@h8 --json")
+    assert fields["white"] == pytest.approx(0.492395298708, abs=1e-11)
+    assert fields["expected_plies"] == pytest.approx(74.7738938988, abs=1e-9)
+    assert fields["black"] == king_and_knight.odds("a1", "h8").black
+    assert (fields["never"], fields["verdict"]) == (0, "black")
+    assert 0 < fields["error_bound"] <= 1e-9 and "exact" not in fields
+
+
+def test_exact_fractions_and_their_doubles(run):
+    (fields,) = run("odds --white knight@a1 --black knight@c3 --board 3x3 --exact --json")
+    assert fields["exact"] == {"white": "0", "black": "1", "never": "0", "expected_plies": "16"}
+    (fields,) = run("odds --white king --black knight --board 3x3 --exact --json")
+    assert 0 < abs(Fraction(fields["exact"]["white"]) - Fraction(fields["white"])) <= fields["error_bound"]
+    assert f"exactly {fields['exact']['white']}" in run(
+        "odds --white king --black knight --board 3x3 --exact"
+    )
+
+
+def test_a_game_that_may_never_end_has_no_length(run):
+    line = "odds --white bishop@a1 --black bishop@a2 --board 4x4"
+    (fields,) = run(f"{line} --exact --json")
+    assert (fields["never"], fields["expected_plies"], fields["exact"]["expected_plies"]) == (1, None, None)
+    assert "unbounded" in run(line)
+
+
+def test_best_players_are_told_their_moves(run):
+    line = "odds --white rook@a1 --black king@a4 --board 4x4 --white-policy best"
+    assert run(f"{line} --json")[0]["best_move"] == "a4"
+    assert "White's best move is a1-a4." in run(line)
+    line = "odds --white wazir@a1 --black rook@b2 --board 3x3 --black-policy best"
+    assert run(f"{line} --json")[0]["best_replies"] == {"b1": "b1", "a2": "a2"}
+    assert "After a pass, Black's best move is b2-b1." in run(line.replace("wazir@a1", "target@b1"))
+
+
+@needs_shared
+def test_the_options_reach_every_small_reference_game(run):
+    for row in read_rows("chase/reference.tsv"):
+        if chase.Board.parse(row["board"]).size <= 12:
+            options = [
+                f"--{key.replace('_', '-')} '{row[key]}'"
+                for key in row
+                if not key.startswith(("p_", "e", "t"))
+            ]
+            (fields,) = run(f"odds {' '.join(options)} {'--torus' * int(row['torus'])} --exact --json")
+            assert fields["exact"]["white"] == row["p_white_exact"]
+            assert (fields["exact"]["expected_plies"] or "") == row["expected_plies_exact"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--white knigth@a1 --black king", "knight"),
+        ("--white king@i1 --black king", "off the 8x8 board"),
+        ("--white king@c3 --black king --holes d4 --holes c3", "c3 is a hole"),
+        ("--white king@c3 --black king@c3", "both pieces start on c3"),
+        ("--white king@ --black king", "expected a square after @"),
+        ("--white king@a1 --black king --board 500x500", "limit"),
+    ],
+)
+def test_every_command_refuses_an_impossible_game(command, options, cause, run):
+    assert cause in run(f"{command} {options}", status=2)
+
+
+def test_a_small_game_loads_no_heavy_library():
+    script = (
+        "import sys; from horsemill import cli;"
+        "cli.run('chase odds --white king --black knight'.split());"
+        "print(sorted({'numba', 'scipy', 'rich', 'matplotlib', 'flint'} & set(sys.modules)))"
+    )
+    assert run_program("python", "-c", script).stdout.endswith("\n[]\n")

@@ -1,0 +1,102 @@
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from horsemill import chase
+from horsemill.chase.reports.bets import parse_payout
+
+
+def captures_by_ply(game, white, black, plies):
+    """The slow twin: exact chances, carried through a dictionary of positions."""
+    mass, taken = {game.starts(white, black): Fraction(1)}, []
+    for ply in range(plies):
+        moved = Counter()
+        for (mover, other), chance in mass.items():
+            targets = game.moves(("white", "black")[ply % 2], mover, other) or (mover,)
+            for target in targets:
+                moved[other, target] += chance / len(targets)
+        taken.append(sum(chance for (one, two), chance in moved.items() if one == two))
+        mass = {pair: chance for pair, chance in moved.items() if pair[0] != pair[1]}
+    return taken
+
+
+def test_horsemeet_from_random_starts():
+    page = chase.sheet(chase.solve(chase.Game("knight", "knight")))
+    assert (f"{page.odds.white:.2%}", f"{page.odds.black:.2%}", f"{page.length.mean:.1f}") == (
+        "50.79%",
+        "49.21%",
+        "67.0",
+    )
+    assert page.bets[0].fair_payout == pytest.approx(1984 / 2048)
+
+
+def test_king_against_knight_with_and_without_a_cap(run):
+    line = "sheet --white king@a1 --black knight@h8 --cap 40"
+    (page,) = run(f"{line} --json")
+    capped = page["capped"]
+    figures = [page["bets"][0]["house_edge"], capped["white"], capped["black"], capped["undecided"]]
+    figures.append(capped["bets"][0]["house_edge"])
+    expected = ["1.52%", "17.66%", "18.90%", "63.45%", "1.24%"]
+    assert [f"{figure:.2%}" for figure in figures] == expected
+    assert (capped["bets"][0]["on"], capped["bets"][0]["if_undecided"]) == ("white", "returned")
+    run(f"{line} --out sheet.html")
+    html = Path("sheet.html").read_text(encoding="utf-8")
+    assert "<svg" in html and "<script" not in html and " src=" not in html
+    assert all(figure in text for figure in expected for text in (html, run(line)))
+
+
+@pytest.mark.parametrize(
+    ("game", "white", "black"),
+    [
+        (chase.Game("rook", "king", "3x3"), "a1", "c3"),
+        (chase.Game("wazir", "target", "3x1"), "b1", "c1"),
+        (chase.Game("fsW", "fF", "3x4"), "a1", "b4"),
+    ],
+    ids=repr,
+)
+def test_the_length_against_exact_stepping(game, white, black):
+    page = chase.sheet(chase.solve(game), white, black, cap=5)
+    taken = captures_by_ply(game, white, black, 140)
+    length = page.length
+    ends = sum(taken)
+    for found, share in ((length.median, 50), (length.percentile_90, 90), (length.percentile_99, 99)):
+        assert sum(taken[: found - 1]) < ends * Fraction(share, 100) <= sum(taken[:found])
+    plies = [ply * chance for ply, chance in enumerate(taken, start=1)]
+    assert length.mean == pytest.approx(sum(plies) / ends)
+    assert length.mean_if_white_wins == pytest.approx(sum(plies[::2]) / sum(taken[::2]))
+    assert (page.capped.white, page.capped.black) == pytest.approx((sum(taken[0:5:2]), sum(taken[1:5:2])))
+    for part in length.bins:
+        assert part.white + part.black == pytest.approx(sum(taken[part.first - 1 : part.last]))
+    assert length.estimated == ()
+
+
+def test_percentiles_past_the_horizon_are_close_and_marked(king_and_knight, run):
+    full, short = (chase.sheet(king_and_knight, "a1", "h8", follow=follow).length for follow in (None, 60))
+    assert (full.estimated, short.estimated) == ((), ("percentile_90", "percentile_99"))
+    assert short.median == full.median
+    assert short.percentile_99 == pytest.approx(full.percentile_99, abs=2)
+    assert [part.estimated for part in short.bins] == [part.last > 60 for part in short.bins]
+    assert run("sheet --white king@a1 --black knight@h8 --follow 60").count("about ") == 2
+
+
+def test_no_bet_has_an_edge_at_its_fair_payout(king_and_knight):
+    bets = chase.sheet(king_and_knight, cap=30, follow=1).capped.bets
+    assert len(bets) == 5
+    for place, bet in enumerate(bets):
+        again = chase.sheet(king_and_knight, cap=30, follow=1, payout=bet.fair_payout).capped.bets[place]
+        assert again.house_edge == pytest.approx(0, abs=1e-12)
+        assert (bet.win + bet.lose == pytest.approx(1)) == (bet.if_undecided != "returned")
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_a_game_that_cannot_end(form, run):
+    assert "never ends." in run(f"sheet --white ferz@a1 --black ferz@a2 --board 3x3 --cap 9 --format {form}")
+
+
+def test_payouts_as_people_write_them(run):
+    assert {parse_payout(text) for text in ("1.5", "3:2", "3/2", "3 to 2")} == {1.5}
+    for text in ("0", "-1", "nan", "inf", "1:0", "evens", "1,5"):
+        assert "payout" in run(f"sheet --white king --black king --payout={text}", status=2)
+    assert "from 1 to 1,000,000" in run("sheet --white king --black king --cap 0", status=2)
