@@ -125,7 +125,7 @@ class Engine:
         candidates = []
         for move in position.legal_moves() if moves is None else dict.fromkeys(map(position.check, moves)):
             after = position.play(move)
-            quiet = history.quiet_after(after)
+            quiet = history.quiet_after(move)
             draws = after in drawing or (quiet >= history.quiet_limit and not after.is_over())
             candidates.append(Candidate(move, key_of(after), quiet, draws))
         if not candidates:

@@ -32,7 +32,7 @@ def phase_of(key: int) -> int:
 
 @inline
 def _rows_across(mover: int, other: int, first: int) -> tuple[int, ...]:
-    # Each line gets six bits, the mover's three and then the other's: the even lines in one word, the odd in another.
+    # Each line gets six bits, the mover's three and then the other's, so they take two words.
     even = mover & 0o07070707 | (other & 0o07070707) << 3
     odd = mover >> 3 & 0o07070707 | other & 0o70707070
     return (

@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from horsemill.morris.move import Move
 from horsemill.morris.position import Position
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class History:
     """`recent` runs from the last placement or capture to the present position."""
 
     recent: tuple[Position, ...]
+    quiet: int = 0  # A set-up position may bring quiet plies from before `recent`.
     repetitions: int = _NEVER
     quiet_limit: int = _NEVER
 
@@ -27,23 +29,17 @@ class History:
     def of(cls, subject: Position | Game) -> History:
         if isinstance(subject, Position):
             return cls((subject,))
-        positions = subject.positions
-        first = len(positions) - 1
-        while first and _material(positions[first - 1]) == _material(positions[first]):
-            first -= 1
-        return cls(tuple(positions[first:]), subject.repetitions or _NEVER, subject.quiet_plies or _NEVER)
+        quiet = subject.end.quiet_plies
+        recent = tuple(subject.positions[-1 - quiet :])
+        return cls(recent, quiet, subject.repetitions or _NEVER, min(subject.quiet_plies or _NEVER, _NEVER))
 
     @property
     def position(self) -> Position:
         return self.recent[-1]
 
-    def quiet_after(self, after: Position) -> int:
-        return len(self.recent) if _material(after) == _material(self.position) else 0
+    def quiet_after(self, move: Move) -> int:
+        return 0 if move.origin is None or move.captures else self.quiet + 1
 
     def drawing_positions(self) -> set[Position]:
         """Those that end the game if they occur once more."""
         return {position for position, count in Counter(self.recent).items() if count + 1 >= self.repetitions}
-
-
-def _material(position: Position) -> tuple[int, int]:
-    return (position.white | position.black).bit_count(), position.white_in_hand + position.black_in_hand

@@ -139,7 +139,7 @@ def list_moves(state: Any, ply: int, key: int) -> int:
     empty = FULL & ~(mover | other)
     anywhere = in_hand > 0 or (key & FLYING != 0 and popcount(mover) == FEWEST_STONES)
     origins = 1 << HAND if in_hand else mover
-    count = np.int64(0)
+    count = 0
     while origins:
         origin = trailing_zeros(origins) & 31
         origins &= origins - 1

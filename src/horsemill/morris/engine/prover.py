@@ -1,4 +1,4 @@
-"""The exhaustive search that settles distances. It prunes by no estimate and knows nothing of a game's history."""
+"""The exhaustive search that settles distances. No estimate prunes it, and no game's history enters it."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ def is_forced(state: Any, key: int, plies: int, ply: int) -> int:
     if plies == 0 or _is_out_of_reach(key, plies):
         return 0
 
-    # Keys of their own keep these answers apart from the selective search's, and each question from the other.
+    # Each of the two questions has its own keys, apart from those of the selective search.
     question = key | FIRST_FREE_BIT << attacks
     known = recall(state, question) if plies > 1 else 0
     if known & AT_LEAST and known >> DEPTH_SHIFT & 255 <= plies:

@@ -64,7 +64,7 @@ class Root:
         self._all_moves = all_moves
         self._is_restricted = len(candidates) < len(position.legal_moves())
         self._depth = 0
-        self._proven_plies = 0  # No move that is still open ends the game within this many plies.
+        self._proven_plies = 0  # No unsettled move ends the game this soon, in a way that is asked about.
 
     def glance(self) -> None:
         """Search one ply deep, whatever the budget, so that there is always a move to give."""
@@ -85,18 +85,19 @@ class Root:
     def settle_distances(self) -> None:
         """Show that the forced ends found are the shortest, or find those that are."""
         while self._proven_plies < MAX_DEPTH:
-            plies = self._proven_plies + 1
-            # Once a win is known, any move not yet refuted may hold a shorter one.
-            values = {candidate.value for candidate in self._candidates if not candidate.is_shortest}
-            is_wanted = self._all_moves or (self._value() and self._plies() is None)
-            if not is_wanted or not values - {None}:
+            reported = self._candidates if self._all_moves else [self._strongest()]
+            wanted = {each.value for each in reported if each.value and not each.is_shortest}
+            if not wanted:
                 return
-            self._prove_at(plies)
+            plies = self._proven_plies + 1
+            if _value_at(plies) in wanted or self._all_moves:
+                self._prove_at(plies)
+            self._proven_plies = plies
 
     def prove(self, last_plies: int) -> None:
         while self._proven_plies < last_plies:
             self._prove_at(self._proven_plies + 1)
-            self._depth = self._proven_plies
+            self._proven_plies = self._depth = self._proven_plies + 1
 
     def result(self) -> SearchResult:
         ranked = self._ranked()
@@ -112,13 +113,16 @@ class Root:
         def merit(candidate: Candidate) -> tuple[int, bool]:
             if candidate.draws_at_once:
                 return 0, False
-            return candidate.score, candidate.is_shortest == (candidate.value == "win")
+            return candidate.score, candidate.is_shortest
 
         ranked = sorted(self._candidates, key=merit, reverse=True)
         if self._all_moves or (ranked[0].value and not ranked[0].draws_at_once):
             return ranked
         # Only the first has a true score: the others' are bounds, perhaps from a shallower search.
         return sorted(self._candidates, key=lambda each: each.value == "loss" and not each.draws_at_once)
+
+    def _strongest(self) -> Candidate:
+        return max(self._candidates, key=lambda candidate: (candidate.score, candidate.is_shortest))
 
     def _value(self) -> Forced | None:
         values = {candidate.value for candidate in self._candidates}
@@ -127,17 +131,17 @@ class Root:
         return "loss" if values == {"loss"} and not self._is_restricted else None
 
     def _plies(self) -> int | None:
-        # Distances are tried in rising order for all moves together, so the first win settled is the quickest.
+        # All moves are tried at each distance in turn, so the first win settled is the quickest.
         if self._value() is None or self._is_restricted:
             return None
-        best = max(self._candidates, key=lambda candidate: (candidate.score, candidate.is_shortest))
+        best = self._strongest()
         return best.plies if best.is_shortest else None
 
     def _worth_deepening(self) -> list[Candidate]:
         """A proven move is searched on only while a shorter end may still turn up."""
         pool = self._candidates
         if not self._all_moves:
-            best = max(pool, key=lambda candidate: candidate.score)
+            best = self._strongest()
             if best.value == "win" and (best.is_shortest or best.plies < self._depth):
                 return []
             pool = [candidate for candidate in pool if candidate.value != "loss"] or pool
@@ -181,18 +185,20 @@ class Root:
         return score
 
     def _prove_at(self, plies: int) -> None:
-        """Find the moves that end the game in exactly so many plies. Wins take an odd number."""
-        sign, value = (1, "win") if plies % 2 else (-1, "loss")
+        """Find the moves that end the game in exactly so many plies."""
+        value = _value_at(plies)
+        exact = END - plies if value == "win" else plies - END
         for candidate in self._candidates:
             if candidate.is_shortest or candidate.value not in (None, value):
                 continue
-            forced = candidate.score == sign * (END - plies)
+            forced = candidate.score == exact
             if not forced:
                 forced = bool(is_forced(self._state, candidate.key, plies - 1, 1))
                 self._check_budget()
             if forced:
-                candidate.score, candidate.is_shortest = sign * (END - plies), True
-        self._proven_plies = plies
+                candidate.score, candidate.is_shortest = exact, True
+                if value == "win" and not self._all_moves:
+                    return
 
     def _check_budget(self) -> None:
         if self._state["nodes"] >= self._state["node_limit"]:
@@ -208,3 +214,8 @@ class Root:
             line.append(move_of(position, changes))
             position = position.play(line[-1])
         return tuple(line)
+
+
+def _value_at(plies: int) -> Forced:
+    """The loser is always to move at the end, so wins take an odd number of plies."""
+    return "win" if plies % 2 else "loss"

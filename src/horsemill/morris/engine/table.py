@@ -1,4 +1,4 @@
-"""The hash table. An entry is a whole key and one word: a move, a depth, an age, a kind of bound and a score."""
+"""The hash table. An entry is a whole key and one word: move, depth, age, kind of bound and score."""
 
 from typing import Any
 

@@ -41,8 +41,14 @@ def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_I32, len(lanes)), lanes))
 
 
+def _multiply_pairs_avx2(builder: Any, left: Any, right: Any) -> Any:
+    shape = ir.FunctionType(ir.VectorType(_I32, _LANES), [left.type, right.type])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.avx2.pmadd.wd")
+    return builder.call(function, [left, right])
+
+
 def _multiply_pairs(builder: Any, left: Any, right: Any) -> Any:
-    """The sums of neighbouring products: one instruction on x86."""
+    """The sums of neighbouring products. LLVM does not see that this is one instruction with AVX2."""
     count = left.type.count
     wide = ir.VectorType(_I32, count)
     products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
@@ -61,7 +67,7 @@ def _first_layer(builder: Any, network: Any, rows: list[Any]) -> Any:
     return _limited(builder, _limited(builder, total, ">", 0), "<", 2 * FIRST_SCALE)
 
 
-def _last_layers(builder: Any, network: Any, hidden: Any) -> Any:
+def _last_layers(builder: Any, network: Any, hidden: Any, multiply_pairs: Any) -> Any:
     pairs = builder.bitcast(hidden, ir.VectorType(_I32, WIDTH // 2))
     result = ir.Constant(ir.VectorType(_I32, _LANES), None)
     for first in range(0, SECOND_WIDTH, _LANES):
@@ -70,7 +76,7 @@ def _last_layers(builder: Any, network: Any, hidden: Any) -> Any:
             inputs = builder.bitcast(_lanes(builder, pairs, [pair] * _LANES), ir.VectorType(_I16, 2 * _LANES))
             offset = _offset("second") + 4 * (pair * SECOND_WIDTH + first)
             weights = _load(builder, network, offset, _I16, 2 * _LANES)
-            total = builder.add(total, _multiply_pairs(builder, inputs, weights))
+            total = builder.add(total, multiply_pairs(builder, inputs, weights))
         active = builder.ashr(_limited(builder, total, ">", 0), _splat(total, SECOND_SHIFT))
         weights, bias = (
             _load(builder, network, _offset(field) + 4 * first, _I32, _LANES)
@@ -87,11 +93,12 @@ def _last_layers(builder: Any, network: Any, hidden: Any) -> Any:
 def run_network(_context: Any, state: Any, phase: Any, rows: Any) -> Any:
     """The score that one of the state's networks gives for a tuple of active rows."""
 
-    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    def generate(target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         start = builder.add(builder.mul(arguments[1], _I64(NETWORK.itemsize)), _I64(state.offset("networks")))
         network = builder.gep(builder.bitcast(arguments[0], _I8.as_pointer()), [start])
         hidden = _first_layer(builder, network, cgutils.unpack_tuple(builder, arguments[2]))
-        return _last_layers(builder, network, hidden)
+        has_avx2 = "+avx2" in target.codegen().magic_tuple()[2].split(",")
+        return _last_layers(builder, network, hidden, _multiply_pairs_avx2 if has_avx2 else _multiply_pairs)
 
     return types.int64(state, types.int64, rows), generate
 

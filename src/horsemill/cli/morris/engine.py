@@ -1,0 +1,29 @@
+"""`horsemill morris engine`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from horsemill.cli.morris.options import rules_option, tables_option
+from horsemill.cli.morris.thinking import note_compiling
+from horsemill.cli.options import examples, seed_option
+from horsemill.morris.rules import Rules
+
+
+@click.command(
+    "engine", epilog=examples("horsemill morris engine", "horsemill morris engine --rules tournament")
+)
+@rules_option
+@tables_option
+@seed_option
+def command(rules: Rules, tables: Path | None, seed: int) -> None:
+    """Speak Sanmill's UCI-like protocol on standard input and output.
+
+    The commands are uci, isready, setoption, ucinewgame, position, go, stop, eval, d and quit. A capture is
+    an action of its own, as in: position startpos moves a1 d6 d1 d2 g1 xd2
+    """
+    from horsemill.morris.arena.protocol import Server, protocol_lines
+
+    server = Server(click.echo, rules=rules, tables=tables, seed=seed, on_compile=note_compiling)
+    server.serve(protocol_lines(sys.stdin.buffer))

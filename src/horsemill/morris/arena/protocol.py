@@ -1,0 +1,230 @@
+"""The engine's end of the protocol: lines in, lines out."""
+
+import json
+import random
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import BinaryIO
+
+from horsemill import __version__
+from horsemill.errors import HorsemillError, InputError, LimitError, ParseError
+from horsemill.morris.arena.actions import ActionGame
+from horsemill.morris.arena.answers import answer, score_text
+from horsemill.morris.arena.settings import FULL_SKILL, Limits, Options
+from horsemill.morris.board import FEWEST_STONES
+from horsemill.morris.engine import Engine
+from horsemill.morris.game import REPETITIONS, Game
+from horsemill.morris.position import Position
+from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.tables import Tablebase
+from horsemill.morris.wording import quote
+
+MAX_LINE = 1 << 20
+
+
+def protocol_lines(stream: BinaryIO) -> Iterator[str]:
+    """Each line as it arrives. Any bytes are let through, and too long a line is cut just past the limit."""
+    while data := stream.readline(MAX_LINE + 1):
+        if len(data) > MAX_LINE:
+            while (rest := stream.readline(MAX_LINE)) and not rest.endswith(b"\n"):
+                pass
+            yield data.decode("latin-1")
+            continue
+        # Commands are ASCII, so UTF-16 without its zeros and its byte-order mark reads the same.
+        data = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+        yield from data.decode("utf-8", "replace").splitlines()
+
+
+class Server:
+    """Answers one command at a time through `say`, while a search runs in a thread of its own."""
+
+    def __init__(
+        self,
+        say: Callable[[str], None],
+        *,
+        rules: Rules = CLASSIC,
+        tables: Path | None = None,
+        seed: int = 0,
+        on_compile: Callable[[], None] | None = None,
+    ) -> None:
+        self._output = say
+        self._speaking = threading.Lock()
+        self._options = Options(rules)
+        self._folder = tables
+        self._tables = Tablebase.open(tables)
+        self._chance = random.Random(seed)
+        self._on_compile = on_compile
+        self._loaded: Engine | None = None
+        # A FEN ("" for the start) and the actions after it, or None if the last position was refused.
+        self._setup: tuple[str, list[str]] | None = "", []
+        self._pool = ThreadPoolExecutor(1, "go")
+        self._thinking: Future[None] | None = None
+        self._is_infinite = False
+        self._stop = threading.Event()
+
+    def serve(self, lines: Iterable[str]) -> None:
+        """Run until `quit`, or until the lines end and the last search is done."""
+        try:
+            for line in lines:
+                if line.lower().split() == ["quit"]:
+                    self._stop.set()
+                    break
+                try:
+                    self._obey(line)
+                except HorsemillError as error:
+                    self._complain(error)
+            self._finish_search()
+        finally:
+            self._stop.set()
+            self._pool.shutdown()
+            self._tables.close()
+
+    def _obey(self, line: str) -> None:
+        if len(line) > MAX_LINE:
+            raise LimitError(f"a line has at most {MAX_LINE:,} bytes")
+        if not line.strip():
+            return
+        name, *words = line.split()
+        name = name.lower()
+        commands: dict[str, Callable[[], None]] = {
+            "uci": self._introduce,
+            "isready": self._get_ready,
+            "setoption": lambda: self._set_option(line),
+            "ucinewgame": self._new_game,
+            "position": lambda: self._set_position(words),
+            "go": lambda: self._go(words),
+            "stop": self._stop_search,
+            "eval": self._evaluate,
+            "d": self._draw,
+        }
+        if name not in commands:
+            raise ParseError(f"unknown command {quote(name)}: try {', '.join(commands)} or quit")
+        if name in ("setoption", "ucinewgame", "position", "go", "eval"):
+            self._finish_search()
+        commands[name]()
+
+    def _introduce(self) -> None:
+        self._say(f"id name horsemill {__version__}", "id author the horsemill project")
+        self._say(*self._options.lines(), "uciok")
+
+    def _get_ready(self) -> None:
+        self._engine()
+        self._say("readyok")
+
+    def _set_option(self, line: str) -> None:
+        words = line.split(maxsplit=4)
+        if len(words) < 4 or (words[1].lower(), words[3].lower()) != ("name", "value"):
+            raise ParseError("write an option as: setoption name NAME value VALUE")
+        if self._options.set(words[2], "".join(words[4:]).strip()) == "PerfectDatabasePath":
+            tables = Tablebase.open(self._options.database_path or self._folder)
+            self._tables.close()
+            self._tables = tables
+
+    def _new_game(self) -> None:
+        self._setup = "", []
+        if self._loaded:
+            self._loaded.clear()
+
+    def _set_position(self, words: list[str]) -> None:
+        self._setup = None
+        lowered = [word.lower() for word in words]
+        end = lowered.index("moves") if "moves" in lowered else len(words)
+        if lowered[:end] != ["startpos"] and (lowered[:1] != ["fen"] or end < 2):
+            raise ParseError("write a position as: position startpos|fen FEN [moves ACTION ...]")
+        fen, actions = " ".join(words[1:end]), words[end + 1 :]
+        state = self._start(fen)
+        for done, action in enumerate(actions):
+            try:
+                state.play(action)
+            except InputError as error:
+                if not self._options.switches["StrictFailurePolicy"]:
+                    self._setup = fen, actions[:done]
+                raise InputError(f"action {done + 1}: {error}") from None
+        self._setup = fen, actions
+
+    def _start(self, fen: str) -> ActionGame:
+        rules = self._options.rules
+        return ActionGame.from_fen(fen, rules) if fen else ActionGame(Game(rules=rules))
+
+    def _state(self) -> ActionGame:
+        """The position under the options as they are now, which may have changed since it was set."""
+        if self._setup is None:
+            raise InputError("there is no position: the last one was refused")
+        fen, actions = self._setup
+        state = self._start(fen)
+        for action in actions:
+            state.play(action)
+        game, numbers = state.game, self._options.numbers
+        game.repetitions = REPETITIONS if self._options.switches["ThreefoldRepetitionRule"] else None
+        counts = [numbers["NMoveRule"], numbers["EndgameNMoveRule"] if _is_endgame(game.position) else 0]
+        game.quiet_plies = min(filter(None, counts), default=None)
+        return state
+
+    def _go(self, words: list[str]) -> None:
+        state, options = self._state(), self._options
+        limits = Limits.read(words, options, state.game.position.white_to_move)
+        is_perfect = options.switches["UsePerfectDatabase"] and options.numbers["SkillLevel"] == FULL_SKILL
+        tables = self._tables if is_perfect else None
+        chance = self._chance if options.switches["Shuffling"] else None
+
+        def think() -> None:
+            try:
+                lines = answer(state, limits, self._engine, tables, chance, self._stop)
+            except HorsemillError as error:
+                # A damaged table must not leave a match tool waiting for a move.
+                self._complain(error)
+                lines = answer(state, limits, self._engine, None, chance, self._stop)
+            if limits.infinite:
+                self._stop.wait()
+            self._say(*lines)
+
+        self._stop.clear()
+        self._is_infinite = limits.infinite
+        self._thinking = self._pool.submit(think)
+
+    def _stop_search(self) -> None:
+        self._stop.set()
+        self._finish_search()
+
+    def _finish_search(self) -> None:
+        if self._is_infinite:
+            self._stop.set()
+        thinking, self._thinking = self._thinking, None
+        if thinking:
+            thinking.result()
+
+    def _evaluate(self) -> None:
+        state = self._state()
+        position = state.game.position
+        if state.begun:
+            score = max(-self._engine().evaluate(position.play(move)) for move in state.turns().values())
+        else:
+            score = self._engine().evaluate(position)
+        self._say(f"info eval score {score_text(score, position.white_to_move)}")
+
+    def _draw(self) -> None:
+        state = self._state()
+        self._say(*state.game.position.diagram().splitlines())
+        if state.begun:
+            self._say(f"then {' '.join(state.begun)}, with a stone still to take")
+
+    def _engine(self) -> Engine:
+        self._loaded = self._loaded or Engine(self._on_compile)
+        return self._loaded
+
+    def _complain(self, error: HorsemillError) -> None:
+        if self._options.switches["StrictFailurePolicy"]:
+            self._say(f"info string sanmill_error {json.dumps({'message': str(error)})}")
+        else:
+            self._say(f"info string error: {error}")
+
+    def _say(self, *lines: str) -> None:
+        with self._speaking:
+            for line in lines:
+                self._output(line)
+
+
+def _is_endgame(position: Position) -> bool:
+    return min(position.white.bit_count(), position.black.bit_count()) == FEWEST_STONES
