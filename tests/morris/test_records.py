@@ -118,6 +118,9 @@ def test_which_rules_a_record_has():
             (text, ParseError, "not a move")
             for text in ("d6 13", "xd6", "d6 d2-", "1. 5 25", "1. 5 " + "9" * 5000)
         ),
+        ("1. d6 d2\n2. six\n\n1. d6", ParseError, "line 2: '2. six' is not a move"),
+        ('[Event "x"]\n\n1. six *', ParseError, "line 3: '1. six \\*' is not a move"),
+        ("five 13 20 19\n4 6", ParseError, "'five' is not a PlayOK move"),
         ("1. five 13\n2. 3", ParseError, "not a PlayOK move"),
         ("1. d6 d2 0-1 2. f4", ParseError, "go on after the result"),
         ("d6 {never\nclosed", ParseError, "line 1: the comment .* never closed"),
@@ -257,7 +260,7 @@ def test_a_saved_game_of_format_1_opens_and_is_written_alike():
 PIECES = [
     *MOVES.split(),
     *PLAYOK.split(),
-    *['(', ')', '{', '}', '[', ']', '"', ';', '!', '$1', '*', '1-0', '-', 'x', 'Event', '\n', '[Event"x"]'],
+    *["(", ")", "{", "}", "[", "]", '"', ";", "!", "$1", "*", "1-0", "-", "x", "Event", "\n", '[Event"x"]'],
     SLIDING,
 ]
 

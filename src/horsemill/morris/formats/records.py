@@ -14,6 +14,7 @@ from horsemill.morris.wording import DASHES, quote
 _JOINERS = f"xX×-/>→{DASHES}"
 _LONGEST_MOVE = 40
 _MOST_TITLES = 100
+_NUMBERED = re.compile(r"\d+\.")
 _ONLY_MOVES = re.compile(r"(?:[\s;,]*+(?:\d{1,3}\.\s*+)?[a-g][1-7](?:[-x][a-g][1-7]){0,3}+)++[\s;]*+", re.I)
 
 
@@ -94,8 +95,7 @@ class _Gatherer:
     def add(self, token: Token) -> None:
         record, kind = self.record, token.kind
         if kind == "title":
-            if len(self.titles) < _MOST_TITLES:
-                self.titles.append(token)
+            self._add_title(token)
             return
         if self.titles:
             self._place_titles()
@@ -114,6 +114,24 @@ class _Gatherer:
         else:
             self._add_other(token)
         self._last = token
+
+    def _add_title(self, token: Token) -> None:
+        """Hold a line of prose back, unless its place and shape say that it is a mistyped move."""
+        record = self.record
+        numbered = bool(_NUMBERED.match(token.text))
+        if record.has_moves:
+            is_slip = token.line == self._last.line + 1 and (numbered or len(token.text.split()) == 1)
+        else:
+            is_slip = numbered and bool(record.tags)
+        if is_slip and not record.result:
+            record.has_moves = True
+            self._refuse_prose(token)
+        elif len(self.titles) < _MOST_TITLES:
+            self.titles.append(token)
+
+    def _refuse_prose(self, token: Token) -> None:
+        cause = f"{quote(token.text)} is not a move: a comment belongs in braces"
+        self.record.refuse(ParseError, token.line, cause)
 
     def _add_after_result(self, token: Token) -> None:
         record = self.record
@@ -188,15 +206,14 @@ class _Gatherer:
     def _place_titles(self) -> None:
         for title in self.titles:
             if self.record.has_moves and not self.record.result:
-                cause = f"{quote(title.text)} is not a move: a comment belongs in braces"
-                self.record.refuse(ParseError, title.line, cause)
+                self._refuse_prose(title)
             elif MOVE_LIKE.search(title.text):
                 self._warn_of(title)
         self.titles.clear()
 
     def place_last_titles(self) -> None:
-        """Prose below an unfinished game is passed over with a warning, unless it may be a mistyped move."""
-        if self.record.result or any(len(title.text.split()) == 1 for title in self.titles):
+        """Prose below an unfinished game is passed over with a warning."""
+        if self.record.result:
             self._place_titles()
         for title in self.titles:
             self._warn_of(title)

@@ -15,9 +15,11 @@ _OPENS_WITH_MOVE = re.compile(
     re.I,
 )
 _FIRST_MOVE = re.compile(r"(?<![\w.])1\.++\s*+(?:[a-z]\d|\d\d?(?![\d.]))", re.I)
-# A numbered move anywhere, or a first move whose one word is a slip, as in "1. five 13".
+# A numbered move, three of PlayOK's moves in a row, or a first move that is a slip, as in "1. five 13".
 _NUMBERED_MOVE = re.compile(
-    r"(?<![\w.])\d{1,3}\.++\s*+(?:[a-g]\d|\d\d?[-x]\d)|^1\.\s*+\w++\s++\d\d?(?:\s++2\.|\s*+$)", re.I
+    r"(?<![\w.])\d{1,3}\.++\s*+(?:[a-g]\d|\d\d?[-x]\d)|(?<!\S)(?:\d\d?(?:[-x]\d\d?)*+(?:\s++|$)){3}"
+    r"|^1\.\s*+\w++\s++\d\d?(?:\s++2\.|\s*+$)",
+    re.I,
 )
 _ENCLOSED = re.compile(r'[{;]|\[\s*+\w*+\s*+(?:["“„”]|$)')
 
