@@ -102,3 +102,18 @@ def image_of(stones: int, symmetry: tuple[int, ...]) -> int:
 def letter_on(point: int, white: int, black: int, letters: str = ".WB") -> str:
     """The letter for what stands on a point: the first for nothing, then White's, then Black's."""
     return letters[(white >> point & 1) + 2 * (black >> point & 1)]
+
+
+def sketch(white: int, black: int, wide: int = 1, tall: int = 1) -> list[str]:
+    """The board in characters, a line a row. `wide` and `tall` are the steps from one cell to the next."""
+    rows = [[" "] * (wide * (SIZE - 1) + 1) for _ in range(tall * (SIZE - 1) + 1)]
+    places = [(tall * row, wide * column) for row, column in CELLS]
+    for one, another in EDGES:
+        (top, left), (bottom, right) = places[one], places[another]
+        for column in range(left + 1, right):
+            rows[top][column] = "-"
+        for row in range(top + 1, bottom):
+            rows[row][left] = "|"
+    for point, (row, column) in enumerate(places):
+        rows[row][column] = letter_on(point, white, black)
+    return ["".join(row) for row in rows]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from horsemill.errors import InputError
-from horsemill.morris.board import CELLS, EDGES, FILES, LINES, SIZE, letter_on
+from horsemill.morris.board import CELLS, FILES, LINES, SIZE, letter_on, sketch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,18 +21,9 @@ _STONES = {"W": "#fdfcf7", "B": "#23201d"}
 
 def board_text(white: int, black: int) -> str:
     """The board with its coordinates, without a final newline."""
-    rows = [[" "] * (_WIDE * (SIZE - 1) + 1) for _ in range(_TALL * (SIZE - 1) + 1)]
-    places = [(_TALL * row, _WIDE * column) for row, column in CELLS]
-    for one, another in EDGES:
-        (top, left), (bottom, right) = places[one], places[another]
-        for column in range(left + 1, right):
-            rows[top][column] = "-"
-        for row in range(top + 1, bottom):
-            rows[row][left] = "|"
-    for point, (row, column) in enumerate(places):
-        rows[row][column] = letter_on(point, white, black)
+    rows = sketch(white, black, _WIDE, _TALL)
     labels = [" " if row % _TALL else str(SIZE - row // _TALL) for row in range(len(rows))]
-    lines = [f"{label}  {''.join(row)}" for label, row in zip(labels, rows, strict=True)]
+    lines = [f"{label}  {row}" for label, row in zip(labels, rows, strict=True)]
     return "\n".join([*lines, "   " + (" " * (_WIDE - 1)).join(FILES)])
 
 

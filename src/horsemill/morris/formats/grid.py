@@ -1,33 +1,20 @@
 """The contest's 7×7 grid. The contest program imports this module, so it imports nothing slow."""
 
 from horsemill.errors import InvalidPositionError, ParseError
-from horsemill.morris.board import CELLS, EDGES, RINGS, SIZE, STONES_EACH, letter_on
+from horsemill.morris.board import CELLS, RINGS, SIZE, STONES_EACH, sketch
 from horsemill.morris.wording import DASHES, counted, plain, quote
 
 _POINT_AT = {cell: point for point, cell in enumerate(CELLS)}
 _SIDES = {"W": "White", "B": "Black"}
 
 
-def _empty_grid() -> list[list[str]]:
-    rows = [["."] * SIZE for _ in range(SIZE)]
-    for one, another in EDGES:
-        (top, left), (bottom, right) = CELLS[one], CELLS[another]
-        for column in range(left + 1, right):
-            rows[top][column] = "-"
-        for row in range(top + 1, bottom):
-            rows[row][left] = "|"
-    return rows
-
-
-_EMPTY = _empty_grid()
-
-
 def write_stones(white: int, black: int) -> str:
     """Seven lines, without a final newline."""
-    rows = _empty_grid()
-    for point, (row, column) in enumerate(CELLS):
-        rows[row][column] = letter_on(point, white, black)
-    return "\n".join("".join(row) for row in rows)
+    # Only the centre is neither a point nor on a line.
+    return "\n".join(sketch(white, black)).replace(" ", ".")
+
+
+_EMPTY = write_stones(0, 0).split()
 
 
 def read_stones(text: str, first_line: int = 1) -> tuple[int, int]:
