@@ -83,6 +83,11 @@ def test_comments_glyphs_and_variations():
     assert str(third.move) == "b4"
 
 
+@pytest.mark.parametrize("opening", ["(", "({or}", "(; or }"])
+def test_a_variation_on_the_first_move_is_not_a_new_game(opening):
+    assert len(Game.parse(Game.parse(f"1. d6 {opening}\n1. d2) d7").pgn()).root.children) == 2
+
+
 def test_which_rules_a_record_has():
     assert Game.parse(MOVES).rules is CLASSIC
     assert Game.parse(PLAYOK).rules is Game.parse(f'[Site "PlayOK"]\n{MOVES}').rules is TOURNAMENT

@@ -6,7 +6,7 @@ from horsemill.morris.move import Move
 from horsemill.morris.position import Position
 
 MAX_DEPTH = 100
-_MOST_CACHED = 1_000_000
+_MOST_CACHED = 500_000
 
 
 def perft(position: Position, depth: int, progress: Progress | None = None) -> int:

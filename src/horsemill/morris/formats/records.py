@@ -75,7 +75,8 @@ class _Gatherer:
             return self._follows_result(token, record.result)
         if kind == "number":
             restarts = token.text == "1." and token.line > self._last.line and self._last.kind != "open"
-            return restarts and record.has_moves and not (self._opened and self._last.kind == "comment")
+            introduced = bool(self._opened) and self._last.kind in ("comment", "remark")
+            return restarts and record.has_moves and not introduced
         if kind == "position":
             return bool(record.has_moves or record.setup)
         if kind == "tag":
