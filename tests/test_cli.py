@@ -29,7 +29,9 @@ def find_command(path):
     return command
 
 
-every_command = pytest.mark.parametrize("path", command_paths(), ids=lambda path: "-".join(path) or "top")
+every_command = pytest.mark.parametrize(
+    "path", list(command_paths()), ids=lambda path: "-".join(path) or "top"
+)
 
 
 @every_command

@@ -1,5 +1,4 @@
 import json
-import runpy
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ from reference import SHARED, needs_shared
 from horsemill.judges.cases import make_cases
 from horsemill.judges.cowboy_checkers import PROGRAM, respond
 
-EXAMPLE = str(Path(__file__).resolve().parents[2] / "examples" / "cowboy_checkers.py")
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "cowboy_checkers.py"
 BOARD = ".--.--.\n|.-.-B|\n||..W||\n.BB.WB.\n||..W||\n|B-W-B|\n.--W--.\n"
 
 
@@ -24,9 +23,11 @@ def run(tmp_path, capsys):
 
 @pytest.fixture
 def submission(monkeypatch, capsys):
+    code = compile(EXAMPLE.read_text(), EXAMPLE, "exec")
+
     def answer(board):
         monkeypatch.setattr("sys.stdin.read", lambda: board)
-        runpy.run_path(EXAMPLE)
+        exec(code, {})
         return capsys.readouterr().out.strip()
 
     return answer

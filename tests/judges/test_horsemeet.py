@@ -1,7 +1,6 @@
 import io
 import itertools
 import os
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +15,7 @@ from horsemill.errors import InputError
 from horsemill.judges import horsemeet
 from horsemill.judges.knight_starts import read_starts, square_name
 
-EXAMPLE = str(Path(__file__).resolve().parents[2] / "examples" / "horsemeet.py")
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "horsemeet.py"
 PAIRS = list(itertools.permutations(itertools.product(range(1, 9), repeat=2), 2))
 
 
@@ -45,10 +44,11 @@ def test_every_judge_case(solution):
 
 
 def test_the_example_submission_agrees_on_every_start(solution, monkeypatch, capsys):
+    code = compile(EXAMPLE.read_text(), EXAMPLE, "exec")
     for white, black in PAIRS:
         text = "{} {}\n{} {}\n".format(*white, *black)
         monkeypatch.setattr(sys, "stdin", io.StringIO(text))
-        runpy.run_path(EXAMPLE)
+        exec(code, {})
         assert capsys.readouterr().out == verdict(solution, text) + "\n"
 
 

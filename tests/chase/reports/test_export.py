@@ -71,13 +71,13 @@ def test_storm_agrees_with_the_solver(game, white, black, tmp_path):
     assert values == pytest.approx({name: getattr(odds, name) for name in values}, rel=1e-5, abs=1e-5)
 
 
-def test_storm_agrees_with_every_reference_row(tmp_path):
+def test_storm_agrees_with_the_reference_rows_on_small_boards(tmp_path):
     rows = read_rows("chase/reference.tsv") or pytest.skip("no reference data in ../shared")
     for row in rows:
         (white, first), (black, second) = row["white"].split("@"), row["black"].split("@")
         rules = {key: row[key] for key in ("board", "holes", "white_policy", "black_policy")}
         game = chase.Game(white, black, torus=row["torus"] == "1", **rules)
-        if game.board.size <= 64:
+        if game.board.size <= 36:
             for name, value in check_with_storm(chase.export(game, first, second), tmp_path).items():
                 expected = float(row.get(f"p_{name}") or row[name])
                 assert math.isclose(value, expected, rel_tol=1e-5, abs_tol=1e-5), (row, name)

@@ -81,6 +81,14 @@ def test_percentiles_past_the_horizon_are_close_and_marked(king_and_knight, run)
     assert run("sheet --white king@a1 --black knight@h8 --follow 60").count("about ") == 2
 
 
+def test_a_drifting_game_of_astronomical_length(run):
+    line = "sheet --white fRbW@a20 --black fRbW@a1 --board 1x30 --follow 500"
+    length = run(f"{line} --json")[0]["length"]
+    # So rare a capture is memoryless, which puts the median at ln 2 times the mean.
+    assert length["mean"] > 1e22 and length["median"] / length["mean"] == pytest.approx(0.693147, abs=1e-4)
+    assert "Pale bars are estimates" in run(f"{line} --format html")
+
+
 def test_no_bet_has_an_edge_at_its_fair_payout(king_and_knight):
     bets = chase.sheet(king_and_knight, cap=30, follow=1).capped.bets
     assert len(bets) == 5

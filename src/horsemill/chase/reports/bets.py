@@ -20,7 +20,7 @@ class Bet(Report):
     win: float
     lose: float
     fair_payout: float | None
-    """The payout at which neither party gains; None for a bet that cannot win."""
+    """The payout at which neither party gains; None if the chance to win is 0, or lost in the error."""
     house_edge: float
     """The share of the stake that the house keeps on average, at the sheet's payout."""
 

@@ -69,18 +69,18 @@ def sheet(
     white, black = start_names(game, white, black)
     endings = Endings(solution, white, black, progress)
     odds = endings.odds
-    capped = None if cap is None else _capped(endings, cap, payout)
+    capped = None if cap is None else _capped(endings, cap, payout, stepping_error(game, cap))
     length = measure_length(endings, follow or plies_to_follow(game.board.size))
     bets = list_bets(float(odds.white), float(odds.black), float(odds.never), payout, odds.error_bound)
     return Sheet(game, white, black, odds, length, payout, bets, capped)
 
 
 def stepping_error(game: Game, plies: int) -> float:
-    """A bound on the rounding in so many plies: each sums at most one term a square, all of them positive."""
+    """An allowance for the rounding in so many plies, each of which sums at most one term a square."""
     return plies * (game.board.size + 4) * 2.0**-52
 
 
-def _capped(endings: Endings, cap: int, payout: float) -> Capped:
+def _capped(endings: Endings, cap: int, payout: float, bound: float) -> Capped:
     white, black = endings.wins(cap)
     undecided = max(0.0, 1 - white - black)
-    return Capped(cap, white, black, undecided, list_bets(white, black, undecided, payout, cap * 2.0**-50))
+    return Capped(cap, white, black, undecided, list_bets(white, black, undecided, payout, bound))

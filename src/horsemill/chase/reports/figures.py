@@ -7,7 +7,9 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle, Patch, Rectangle
+from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from horsemill.chase.board import Board, file_name
@@ -20,6 +22,7 @@ _INK, _MUTED, _RULE, _HOLE = "#1f2328", "#656d76", "#d8dbdf", "#33363b"
 _MOST_LABELLED = 20  # squares along the board's longer side
 # Sizes in inches.
 _SQUARE, _LONGEST_SIDE, _NARROWEST, _MARGIN, _HEAD, _FOOT = 0.62, 8.4, 5.0, 0.55, 0.95, 1.25
+_TITLE_FONT = FontProperties(size=12, weight="bold")
 _SETTINGS_LOCK = threading.Lock()
 
 
@@ -42,7 +45,8 @@ def map_figure(start_map: StartMap, show: str) -> Figure:
     title = describe(start_map.game, start_map.white_start, start_map.black_start)
     square = min(_SQUARE, _LONGEST_SIDE / max(board.files, board.ranks))
     across, up = square * board.files, square * board.ranks
-    width, height = max(across, _NARROWEST, 0.098 * len(title)) + 2 * _MARGIN, up + _HEAD + _FOOT
+    title_width = TextPath((0, 0), title, prop=_TITLE_FONT).get_extents().width / 72
+    width, height = max(across, _NARROWEST, title_width) + 2 * _MARGIN, up + _HEAD + _FOOT
     figure = Figure(figsize=(width, height), facecolor="white")
 
     def centred(bottom: float, wide: float, high: float) -> Axes:
@@ -51,7 +55,7 @@ def map_figure(start_map: StartMap, show: str) -> Figure:
         axes.tick_params(length=0, labelsize=9, labelcolor=_MUTED, pad=5)
         return axes
 
-    figure.text(0.5, 1 - 0.42 / height, title, ha="center", size=12, weight="bold", color=_INK)
+    figure.text(0.5, 1 - 0.42 / height, title, ha="center", font=_TITLE_FONT, color=_INK)
     figure.text(0.5, 1 - 0.69 / height, shading.caption, ha="center", size=10, color=_MUTED)
     axes = centred(_FOOT, across, up)
     _draw_squares(axes, board, shading)
@@ -65,7 +69,7 @@ def map_figure(start_map: StartMap, show: str) -> Figure:
 def length_figure(length: Length) -> Figure:
     figure = Figure(figsize=(7.4, 3.0), facecolor="white", layout="constrained")
     axes = figure.add_subplot()
-    width = length.bins[0].last
+    width = float(length.bins[0].last)
     for part in length.bins:
         middle, opacity = (part.first + part.last) / 2, 0.45 if part.estimated else 1
         colours = [_rgb(WHITE_COLOUR), _rgb(BLACK_COLOUR)]
@@ -73,18 +77,18 @@ def length_figure(length: Length) -> Figure:
             middle, [part.white, part.black], 0.86 * width, [0, part.white], color=colours, alpha=opacity
         )
     top = 1.22 * max(part.white + part.black for part in length.bins)
-    marks: dict[int, list[str]] = {}
+    marks: dict[float, list[str]] = {}
     for name, ply in (
         ("median", length.median),
         ("90%", length.percentile_90),
         ("99%", length.percentile_99),
     ):
-        marks.setdefault(ply, []).append(name)
-    for ply, names in marks.items():
-        axes.vlines(ply, 0, 0.91 * top, color=_INK, linewidth=0.8, linestyles=(0, (3, 3)))
-        axes.text(ply, 0.93 * top, ", ".join(names), ha="center", size=9, color=_INK)
+        marks.setdefault(float(ply), []).append(name)
+    for place, names in marks.items():
+        axes.vlines(place, 0, 0.91 * top, color=_INK, linewidth=0.8, linestyles=(0, (3, 3)))
+        axes.text(place, 0.93 * top, ", ".join(names), ha="center", size=9, color=_INK)
     axes.set(xlim=(0.4, length.bins[-1].last + max(0.6, width)), ylim=(0, top), axisbelow=True)
-    axes.set_xlabel("Plies" if width == 1 else f"Plies, {width:,} to a bar", color=_MUTED, size=9)
+    axes.set_xlabel("Plies" if width == 1 else f"Plies, {width:,.9g} to a bar", color=_MUTED, size=9)
     axes.set_ylabel("Share of all games", color=_MUTED, size=9)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

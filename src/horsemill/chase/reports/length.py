@@ -13,12 +13,13 @@ from horsemill.machine import Progress, available_memory, format_bytes
 
 if TYPE_CHECKING:
     from horsemill.chase.solution import Solution
+    from horsemill.chase.solver.arrays import Floats
 
 MAX_PLIES = 1_000_000
 _PERCENTILES = {"median": 0.5, "percentile_90": 0.9, "percentile_99": 0.99}
 _MOST_BINS = 60
 # By default a game is followed for so many updates of a pair, within these numbers of plies.
-_PAIR_UPDATES, _FEWEST_PLIES, _MOST_PLIES = 2_000_000_000, 100, 50_000
+_PAIR_UPDATES, _FEWEST_PLIES, _MOST_PLIES = 1_000_000_000, 100, 20_000
 _ARRAYS_IN_A_PLY = 6
 _SPENT = 1e-16  # With less than this chance left in play, further plies change no double.
 
@@ -80,7 +81,7 @@ class Endings:
         self._solution, self._progress = solution, progress
         self.odds = solution.odds(white, black)
         self.means = solution.plies_by_winner(white, black)
-        self._mass = np.zeros((size, size))
+        self._mass: Floats = np.zeros((size, size))
         rows, columns = (slice(None) if at is None else at for at in solution.game.starts(white, black))
         self._mass[rows, columns] = 1
         np.fill_diagonal(self._mass, 0)
@@ -93,15 +94,17 @@ class Endings:
     def followed(self) -> int:
         return len(self._taken) - 1
 
+    def covers(self, ply: int) -> bool:
+        return ply <= self.followed or self._spent
+
     def follow(self, plies: int, until: float = math.inf) -> None:
         """Go on to ply `plies`, or until the game has ended with the chance `until`."""
-        while self.followed < plies and self._ended[-1] < until:
-            taken = 0.0
-            if not self._spent:
-                self._mass, taken = self._solution.advance(self._mass, SIDES[self.followed % 2])
-                self._spent = self.followed % 64 == 63 and self._mass.sum() < _SPENT
-            self._taken.append(float(taken))
-            self._ended.append(self._ended[-1] + float(taken))
+        while self.followed < plies and self._ended[-1] < until and not self._spent:
+            self._mass, taken = self._solution.advance(self._mass, SIDES[self.followed % 2])
+            self._spent = self.followed % 64 == 63 and self._mass.sum() < _SPENT
+            # Rounding can leave an impossible capture a chance just below zero.
+            self._taken.append(max(taken, 0.0))
+            self._ended.append(self._ended[-1] + self._taken[-1])
             if self._progress:
                 self._progress(
                     "Following the game", min(1, max(self.followed / plies, self._ended[-1] / until))
@@ -188,7 +191,7 @@ def measure_length(endings: Endings, follow: int) -> Length | None:
     bins = []
     for before, end in pairwise(edges):
         white, black = (max(0.0, b - a) for a, b in zip(tail.wins(before), tail.wins(end), strict=True))
-        bins.append(LengthBin(before + 1, end, white, black, estimated=end > endings.followed))
+        bins.append(LengthBin(before + 1, end, white, black, estimated=not endings.covers(end)))
     if odds.expected_plies != math.inf:
         mean = float(odds.expected_plies)
     if_white, if_black = endings.means

@@ -12,6 +12,7 @@ from horsemill.chase.reports.wording import counted
 
 _BET_HEADER = ("Bet", "Wins", "Loses", "Fair payout", "House edge")
 _STAKES = {"returned": ", stake back if undecided", "lost": ", stake lost if undecided", None: ""}
+_MEAN_PRECISION = 1e-7  # Means by winner carry no proof, so they get seven digits at most.
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,12 @@ def _length_section(length: Length | None, odds: Odds) -> Section:
         if value is None:
             return "-"
         # A mean among some of the games is a quotient, which is as uncertain as its divisor is small.
-        spread = odds.plies_error_bound if odds.plies_error_bound < math.inf else 0
-        return supported(value, (spread + value * odds.error_bound) / max(chance, 1e-300), most=1)
+        error = (odds.plies_error_bound + value * odds.error_bound) / max(chance, 1e-300)
+        return supported(value, max(error, value * _MEAN_PRECISION), most=1)
 
     def percentile(name: str) -> str:
         ply = getattr(length, name)
-        return f"about {float(f'{ply:.3g}'):.12g}" if name in length.estimated else str(ply)
+        return f"about {float(f'{ply:.2g}'):.9g}" if name in length.estimated else str(ply)
 
     rows: list[tuple[str, ...]] = [
         ("Mean", mean(length.mean, float(odds.white + odds.black))),

@@ -95,5 +95,7 @@ def _plot(length: Length) -> str:
         first, last = group[0].first, group[-1].last
         share = f"{'~' * group[-1].estimated}{white + black:.1%}"
         bar = "W" * round(scale * white) + "B" * round(scale * black)
-        rows.append((f"{first}-{last}" if last > first else str(first), share, bar.ljust(_PLOT_WIDTH + 1)))
+        rows.append(
+            (f"{first:.7g}-{last:.7g}" if last > first else str(first), share, bar.ljust(_PLOT_WIDTH + 1))
+        )
     return table(rows, left=0)
