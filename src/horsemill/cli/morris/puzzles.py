@@ -13,7 +13,15 @@ from horsemill.cli.morris.thinking import check_out, note_compiling, out_option,
 from horsemill.cli.options import examples, json_option, seed_option
 from horsemill.cli.output import note, print_json, warn
 from horsemill.files import write_atomically
-from horsemill.morris.analysis.puzzles import MAX_PLIES, MIN_PLIES, MOST_PUZZLES, THEMES, Puzzle, find_puzzles
+from horsemill.morris.analysis.puzzles import (
+    MAX_PLIES,
+    MAX_PLIES_IF_RARE,
+    MIN_PLIES,
+    MOST_PUZZLES,
+    THEMES,
+    Puzzle,
+    find_puzzles,
+)
 from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.wording import counted
 
@@ -35,7 +43,9 @@ def _as_theme(context: click.Context, parameter: click.Parameter, text: str | No
     return str(click.Choice(THEMES).convert(name, parameter, context))
 
 
-def _as_plies(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+def _as_plies(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int | None]:
+    if text is None:
+        return MIN_PLIES, None
     if match := re.fullmatch(r"\s*(\d{1,3})\s*(?:(?:-|\.\.)\s*(\d{1,3})\s*)?", text):
         return int(match[1]), int(match[2] or match[1])
     raise click.BadParameter("give a length like 7, or a range like 5-11")
@@ -60,11 +70,10 @@ def _as_plies(context: click.Context, parameter: click.Parameter, text: str) -> 
 @click.option("--theme", callback=_as_theme, metavar="THEME", help=f"One of {', '.join(THEMES)}.")
 @click.option(
     "--plies",
-    default=f"{MIN_PLIES}-{MAX_PLIES}",
-    show_default=True,
     callback=_as_plies,
     metavar="N[-M]",
-    help="The length of the win, or of the longest loss that a defence avoids.",
+    help="The length of the win, or of the longest loss that a defence avoids.  "
+    f"[default: {MIN_PLIES}-{MAX_PLIES}; up to {MAX_PLIES_IF_RARE} for defences, placing and --file]",
 )
 @click.option(
     "--stones", callback=_as_stones, metavar="AvB", help="The solver's stones and the opponent's: 7v4."
@@ -80,7 +89,7 @@ def _as_plies(context: click.Context, parameter: click.Parameter, text: str) -> 
 def command(
     count: int,
     theme: str | None,
-    plies: tuple[int, int],
+    plies: tuple[int, int | None],
     stones: tuple[int, int] | None,
     file: str | None,
     solve: bool,
@@ -104,6 +113,9 @@ def command(
         )
     check_out(out, file)
     games = None if file is None else read_game_file(file, rules)
+    records = None if games is None else list(games)
+    if games is not None and games.status and not records:
+        return games.status
     found: list[Puzzle] = []
     with Tablebase.open(tables) as tablebase:
         puzzles = find_puzzles(
@@ -114,7 +126,7 @@ def command(
             min_plies=plies[0],
             max_plies=plies[1],
             stones=stones,
-            games=games,
+            games=records,
             seed=seed,
             seconds=seconds,
             on_compile=note_compiling,

@@ -48,11 +48,20 @@ class Analyst:
         return self._tables if self._tables is not None and self._tables.covers(position) else None
 
     def known_moves(self, position: Position) -> list[MoveValue]:
-        """The moves that end the game or lead into a table, as a capture may where only endings are built."""
-        outcomes = (
-            (move, known_outcome(position.play(move), self._tables)) for move in position.legal_moves()
-        )
-        return [of_move(move, outcome) for move, outcome in outcomes if outcome]
+        """The moves that lead into a table, as a capture may where only the endings are built."""
+        if self._tables is None:
+            return []
+        known = []
+        # Moves that take equally many stones lead into the same table, so the disk is asked once for all.
+        unbuilt: set[int] = set()
+        for move in position.legal_moves():
+            if len(move.captures) in unbuilt:
+                continue
+            if outcome := known_outcome(position.play(move), self._tables):
+                known.append(of_move(move, outcome))
+            else:
+                unbuilt.add(len(move.captures))
+        return known
 
     def search(self, subject: Position | Game, seconds: float, *, all_moves: bool = False) -> Findings:
         """Evaluate an unfinished position. The tables have the last word on each move that they know."""

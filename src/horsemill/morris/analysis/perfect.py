@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from horsemill.errors import CorruptTableError
 from horsemill.morris.analysis.values import MoveValue, merit, of_move
 from horsemill.morris.board import MILLS_THROUGH, NEIGHBOURS, SYMMETRIES, image_of
 from horsemill.morris.move import Move
-from horsemill.morris.outcome import Outcome
+from horsemill.morris.outcome import Outcome, Value
 from horsemill.morris.position import Position
 
 if TYPE_CHECKING:
@@ -70,6 +71,14 @@ def best_play(position: Position, tables: Tablebase, seen: Iterable[Position] = 
         yield move
 
 
+def has_one_good_move(position: Position, value: Value, tables: Tablebase) -> bool:
+    """Whether exactly one move keeps the position's value, which is a win or a draw."""
+    after = "loss" if value == "win" else "draw"
+    moves = natural_order(position, position.legal_moves())
+    good = (move for move in moves if tables.probe(position.play(move)).value == after)
+    return len(list(islice(good, 2))) == 1
+
+
 def natural_order(position: Position, moves: Iterable[Move]) -> list[Move]:
     """Moves as a player would try them: captures, blocks of open mills, then the freest points."""
     empty = ~(position.mover | position.other)
@@ -88,7 +97,7 @@ def _continuation(
     repeating = None
     for move in natural_order(position, position.legal_moves()):
         after = position.play(move)
-        reply = Outcome("loss", 0) if after.is_over() else tables.probe(after)
+        reply = tables.probe(after)
         kept = of_move(move, reply)
         if (kept.value, kept.plies) == (outcome.value, outcome.plies):
             if outcome.value != "draw" or after not in visited:

@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Literal
 
 from horsemill.morris.analysis.analyst import Analyst
-from horsemill.morris.analysis.perfect import best_play, table_moves
+from horsemill.morris.analysis.perfect import best_play, has_one_good_move, table_moves
 from horsemill.morris.analysis.values import Evaluation
 from horsemill.morris.board import FEWEST_STONES
 from horsemill.morris.drawing import board_text
@@ -110,19 +110,21 @@ def line_positions(start: Position, line: tuple[Move, ...]) -> list[Position]:
 
 def proven_puzzle(position: Position, known: Evaluation, lengths: range, analyst: Analyst) -> Puzzle | None:
     """The puzzle in a position whose evaluation is `known`, if there is one of these `lengths`."""
-    if known.value != "draw" and not (known.value == "win" and known.plies in lengths):
+    if known.value is None or known.value == "loss" or (known.value == "win" and known.plies not in lengths):
         return None
     if len(position.legal_moves()) < 2:
         return None
     if tables := analyst.tables_for(position):
-        return _from_tables(position, lengths, tables)
+        return (
+            _from_tables(position, lengths, tables)
+            if has_one_good_move(position, known.value, tables)
+            else None
+        )
     return _by_search(position, known.plies, analyst) if known.plies else None
 
 
 def _from_tables(position: Position, lengths: range, tables: Tablebase) -> Puzzle | None:
     best, second, *_ = table_moves(position, tables)
-    if second.value == best.value:
-        return None
     if best.plies is None:
         # A defence is as long as the slowest refutation of a wrong move.
         return Puzzle(position, "draw", None, (best.move,)) if second.plies in lengths else None

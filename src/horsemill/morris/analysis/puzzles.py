@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import random
 import time
-from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -16,18 +15,18 @@ from horsemill.morris.analysis.judgement import numbered
 from horsemill.morris.analysis.perfect import natural_order
 from horsemill.morris.analysis.puzzle import THEMES, Puzzle, line_positions, proven_puzzle
 from horsemill.morris.analysis.selfplay import (
-    Stones,
     careless_game,
     promising_stones,
     quick_look,
     random_position,
 )
 from horsemill.morris.analysis.values import Evaluation, check_seconds
+from horsemill.morris.analysis.wish import Stones, Wish, stones_of
 from horsemill.morris.board import FEWEST_STONES, STONES_EACH
 from horsemill.morris.game import Game
+from horsemill.morris.outcome import Value
 from horsemill.morris.position import Position
 from horsemill.morris.rules import CLASSIC, Rules
-from horsemill.morris.wording import listed, quote
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase
@@ -37,11 +36,18 @@ __all__ = ["THEMES", "Puzzle", "find_puzzles"]
 MOST_PUZZLES = 10_000
 MIN_PLIES = 3
 MAX_PLIES = 15
+#: The default for kinds that are hardly ever short: defences, the placing phase, and real games.
+MAX_PLIES_IF_RARE = 41
 
-#: After this many games without a first-rate puzzle, a second-rate one will do.
-_PATIENCE = 40
+#: After looking at this many positions in the tables for a first-rate puzzle, a second-rate one will do.
+_PATIENCE = 1000
+_EFFORT_OF_A_SEARCH = 20
 _WINS_PER_DEFENCE = 3
+_WORTHWHILE_PLIES = 5
 _USER_GAME_NODES = 50_000
+
+#: The numbers of stones to try, for each theme that random positions are bent toward.
+_Choices = dict[str | None, list[Stones]]
 
 
 def find_puzzles(
@@ -51,7 +57,7 @@ def find_puzzles(
     count: int = 10,
     theme: str | None = None,
     min_plies: int = MIN_PLIES,
-    max_plies: int = MAX_PLIES,
+    max_plies: int | None = None,
     stones: Stones | None = None,
     games: Iterable[Game] | None = None,
     seed: int = 0,
@@ -68,71 +74,42 @@ def find_puzzles(
         raise InputError(f"the number of puzzles must be at least 1, not {count}")
     if count > MOST_PUZZLES:
         raise LimitError(f"at most {MOST_PUZZLES:,} puzzles can be asked for, not {count:,}")
-    wish = _Wish(theme, range(min_plies, max_plies + 1), stones)
+    usual_most = MAX_PLIES if games is None and theme != "placing" else MAX_PLIES_IF_RARE
+    wins, defences = (
+        range(min_plies, 1 + (max(most, min_plies + 1) if max_plies is None else max_plies))
+        for most in (usual_most, MAX_PLIES_IF_RARE)
+    )
+    wish = Wish(theme, wins, defences, stones)
     hunt = _Hunt(wish, Analyst(tables, on_compile), random.Random(seed), seconds)
     found = hunt.in_self_play(Rules.named(rules)) if games is None else hunt.in_games(list(games))
     return islice(found, count)
 
 
-@dataclass(frozen=True, slots=True)
-class _Wish:
-    """The kind of puzzle asked for."""
-
-    theme: str | None
-    lengths: range
-    stones: Stones | None
-
-    def __post_init__(self) -> None:
-        if self.theme is not None and self.theme not in THEMES:
-            raise InputError(f"unknown theme {quote(str(self.theme))}: choose {listed(list(THEMES))}")
-        span = f"from {self.lengths.start} to {self.lengths.stop - 1} plies"
-        if self.lengths.start < 1 or not self.lengths:
-            raise InputError(f"no puzzle is {span} long")
-        if len(self.lengths) == 1 and self.lengths[0] % 2 == 0 and self.theme not in (None, "only-defence"):
-            raise InputError(f"no win is {span} long: a win takes an odd number")
-        if self.stones and not all(FEWEST_STONES <= each <= STONES_EACH for each in self.stones):
-            raise InputError(
-                f"a side has from {FEWEST_STONES} to {STONES_EACH} stones, not {self._matchup()}"
-            )
-        if self.stones and self.theme == "flying" and FEWEST_STONES not in self.stones:
-            raise InputError(f"nobody flies with {self._matchup()}: one side needs {FEWEST_STONES} stones")
-        if self.stones and self.theme == "double-mill" and self.stones[0] < 5:
-            raise InputError(f"a double mill needs 5 stones, and the solver would have {self.stones[0]}")
-
-    def _matchup(self) -> str:
-        return " against ".join(map(str, self.stones or ()))
-
-    def allows(self, position: Position, known: Evaluation) -> bool:
-        if self.theme == "only-defence" and known.value != "draw":
-            return False
-        if self.theme == "placing" and not position.mover_in_hand:
-            return False
-        return self.stones in (None, _stones(position))
-
-    def is_past(self, position: Position) -> bool:
-        """Whether no later position of a game can be of this kind."""
-        if self.theme == "placing" and not position.mover_in_hand:
-            return True
-        now, wanted = sorted(_stones(position)), sorted(self.stones or (0, 0))
-        return now[0] < wanted[0] or now[1] < wanted[1]
-
-
 class _Hunt:
-    def __init__(self, wish: _Wish, analyst: Analyst, chance: random.Random, seconds: float) -> None:
+    def __init__(self, wish: Wish, analyst: Analyst, chance: random.Random, seconds: float) -> None:
         self._wish = wish
         self._analyst = analyst
         self._chance = chance
         self._seconds_left = seconds
         self._resumed = 0.0
+        self._effort = 0
         self._used: set[Position] = set()
 
     def in_self_play(self, rules: Rules) -> Iterator[Puzzle]:
         if self._wish.theme == "flying" and not rules.flying:
             raise InputError(f"nobody flies under the {rules} rules")
-        choices = [self._wish.stones] if self._wish.stones else promising_stones(self._wish.theme)
-        covered = [pair for pair in choices if self._analyst.tables_for(_sample(pair, rules))]
-        if self._wish.theme == "only-defence" and not covered:
-            raise _defence_needs_tables(max(self._wish.stones or (5,)), rules)
+        theme, stones = self._wish.theme, self._wish.stones
+        styles = [theme] if theme else [None, "blockade", "double-mill", "only-defence"]
+        choices = {style: [stones] if stones else promising_stones(style) for style in styles}
+        covered = {
+            style: built
+            for style, pairs in choices.items()
+            if (built := [pair for pair in pairs if self._analyst.tables_for(_sample(pair, rules))])
+        }
+        if theme == "only-defence" and not covered:
+            raise _defence_needs_tables(max(stones or (6,)), rules)
+        if not covered:
+            choices.pop("only-defence", None)
         return self._timed(self._self_play(covered or choices, rules))
 
     def in_games(self, games: list[Game]) -> Iterator[Puzzle]:
@@ -142,44 +119,58 @@ class _Hunt:
                 raise _defence_needs_tables(STONES_EACH, rules)
         return self._timed(self._user_games(games))
 
-    def _self_play(self, choices: list[Stones], rules: Rules) -> Iterator[Puzzle]:
-        reserve: deque[Puzzle] = deque()
-        wins = defences = barren = 0
+    def _self_play(self, choices: _Choices, rules: Rules) -> Iterator[Puzzle]:
+        reserve: list[Puzzle] = []
+        wins = defences = 0
+        last_stones = None
         while self._has_time():
-            puzzle = self._first_in(self._opening(choices, rules))
-            wants_defence = self._wish.theme == "only-defence" or wins >= _WINS_PER_DEFENCE * (defences + 1)
-            if puzzle and not (_is_first_rate(puzzle) and (puzzle.value == "win" or wants_defence)):
-                # Of the second-rate ones, wins go first.
-                (reserve.appendleft if puzzle.value == "win" else reserve.append)(puzzle)
+            style = self._style(list(choices), wins >= _WINS_PER_DEFENCE * (defences + 1))
+            preferred: Value = "draw" if style == "only-defence" else "win"
+            is_impatient = self._effort > _PATIENCE and self._wish.theme != "only-defence"
+            wanted: set[Value] = {"win", "draw"} if is_impatient else {preferred}
+            opening = (
+                Position.start(rules)
+                if style == "placing"
+                else random_position(self._chance.choice(choices[style]), style, rules, self._chance)
+            )
+            puzzle = self._first_in(opening, wanted)
+            if puzzle and not self._is_first_rate(puzzle, last_stones):
+                reserve.append(puzzle)
                 puzzle = None
-            barren += 1
-            if puzzle is None and barren >= _PATIENCE and reserve:
-                puzzle = reserve.popleft()
+            if puzzle is None and reserve and self._effort > _PATIENCE:
+                puzzle = max(reserve, key=lambda each: (each.only_move, len(each.line)))
+                reserve.remove(puzzle)
             if puzzle:
-                wins, defences, barren = (
-                    wins + (puzzle.value == "win"),
-                    defences + (puzzle.value == "draw"),
-                    0,
-                )
+                wins, defences = wins + (puzzle.value == "win"), defences + (puzzle.value == "draw")
+                self._effort, last_stones = 0, stones_of(puzzle.position)
                 yield puzzle
         yield from reserve
 
-    def _opening(self, choices: list[Stones], rules: Rules) -> Position:
-        if self._wish.theme == "placing":
-            return Position.start(rules)
-        return random_position(self._chance.choice(choices), self._wish.theme, rules, self._chance)
+    def _is_first_rate(self, puzzle: Puzzle, last_stones: Stones | None) -> bool:
+        """Whether it is fully proven, not solved at a glance, and a change from the puzzle before."""
+        position = puzzle.position
+        is_obvious = puzzle.solution == natural_order(position, position.legal_moves())[0]
+        is_slight = puzzle.plies is not None and puzzle.plies < _WORTHWHILE_PLIES <= self._wish.lengths[-1]
+        is_like_the_last = self._wish.stones is None and stones_of(position) == last_stones
+        return puzzle.only_move and not (is_obvious or is_slight or is_like_the_last)
 
-    def _first_in(self, opening: Position) -> Puzzle | None:
-        """The first win of a careless game that makes a puzzle, else its first defence."""
-        defence = None
+    def _style(self, styles: list[str | None], defence_is_due: bool) -> str | None:
+        """The theme toward which the next game's first position is bent."""
+        attacks = [style for style in styles if style != "only-defence"]
+        if not attacks or (attacks != styles and defence_is_due and self._effort <= _PATIENCE):
+            return "only-defence"
+        return self._chance.choice(attacks)
+
+    def _first_in(self, opening: Position, wanted: set[Value]) -> Puzzle | None:
         for position, known in careless_game(opening, self._analyst, self._chance):
-            if self._wish.is_past(position) or not self._has_time():
+            self._effort += 1 if self._analyst.tables_for(position) else _EFFORT_OF_A_SEARCH
+            # Best play never turns a decided game into a draw that needs saving.
+            no_defence_ahead = "win" not in wanted and known.value in ("win", "loss")
+            if no_defence_ahead or self._wish.is_past(position) or not self._has_time():
                 break
-            if (known.value == "win" or defence is None) and (puzzle := self._puzzle_at(position, known)):
-                if puzzle.value == "win" or self._wish.theme == "only-defence":
-                    return puzzle
-                defence = puzzle
-        return defence
+            if known.value in wanted and (puzzle := self._puzzle_at(position, known)):
+                return puzzle
+        return None
 
     def _user_games(self, games: list[Game]) -> Iterator[Puzzle]:
         """First the puzzles that the player missed, then those solved at the board."""
@@ -188,22 +179,22 @@ class _Hunt:
             for ply, (position, move) in enumerate(zip(game.positions, game.moves, strict=False), start=1):
                 if self._wish.is_past(position) or not self._has_time():
                     break
-                if puzzle := self._puzzle_at(
-                    position, quick_look(position, self._analyst, _USER_GAME_NODES)[0]
-                ):
-                    puzzle = replace(
-                        puzzle, origin=f"game {number}, where {numbered(ply, position, move)} was played"
-                    )
-                    if move == puzzle.solution:
-                        solved.append(puzzle)
-                    else:
-                        yield puzzle
+                known, _ = quick_look(position, self._analyst, _USER_GAME_NODES)
+                puzzle = self._puzzle_at(position, known)
+                if puzzle is None:
+                    continue
+                origin = f"game {number}, where {numbered(ply, position, move)} was played"
+                if move == puzzle.solution:
+                    solved.append(replace(puzzle, origin=origin))
+                else:
+                    yield replace(puzzle, origin=origin)
         yield from solved
 
     def _puzzle_at(self, position: Position, known: Evaluation) -> Puzzle | None:
         if not self._wish.allows(position, known):
             return None
-        puzzle = proven_puzzle(position, known, self._wish.lengths, self._analyst)
+        lengths = self._wish.defence_lengths if known.value == "draw" else self._wish.lengths
+        puzzle = proven_puzzle(position, known, lengths, self._analyst)
         if puzzle is None or self._wish.theme not in (None, *puzzle.themes) or _shape(position) in self._used:
             return None
         # The rest of a solution is no new puzzle.
@@ -219,21 +210,6 @@ class _Hunt:
 
     def _has_time(self) -> bool:
         return time.monotonic() - self._resumed < self._seconds_left
-
-
-def _is_first_rate(puzzle: Puzzle) -> bool:
-    """Whether every other move is proven to fail, and the solution is not the first that one would try."""
-    return (
-        puzzle.only_move
-        and puzzle.solution != natural_order(puzzle.position, puzzle.position.legal_moves())[0]
-    )
-
-
-def _stones(position: Position) -> Stones:
-    return (
-        position.mover.bit_count() + position.mover_in_hand,
-        position.other.bit_count() + position.other_in_hand,
-    )
 
 
 def _shape(position: Position) -> Position:

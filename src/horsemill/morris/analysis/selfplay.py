@@ -4,22 +4,19 @@ import random
 from collections.abc import Iterator
 from itertools import product
 
-from horsemill.morris.analysis.analyst import Analyst
+from horsemill.morris.analysis.analyst import Analyst, from_search
 from horsemill.morris.analysis.perfect import best_play
-from horsemill.morris.analysis.values import Evaluation
+from horsemill.morris.analysis.values import Evaluation, likeliest
+from horsemill.morris.analysis.wish import DOUBLE_MILL_STONES, Stones
 from horsemill.morris.board import FEWEST_STONES, LINES, NEIGHBOURS, POINTS, STONES_EACH, mask_of
 from horsemill.morris.move import Move
 from horsemill.morris.position import Position
 from horsemill.morris.rules import Rules
 
-Stones = tuple[int, int]
-
 _SEARCH_NODES = 10_000
+_DISTANCE_NODES = 200_000
 _CARELESSNESS = 0.25
-_LONGEST_GAME = 80
-#: A game that stays undecided for this long after the placing is given up.
-_LONGEST_LULL = 6
-_DOUBLE_MILL_STONES = 5
+_LONGEST_GAME = 60
 
 #: The five points of each double mill: a closed line, and two of a line that a stone of it can slide into.
 _DOUBLE_MILLS = [
@@ -38,9 +35,14 @@ def promising_stones(theme: str | None) -> list[Stones]:
     if theme == "flying":
         return [pair for pair in pairs if min(pair) == FEWEST_STONES and max(pair) <= 7]
     if theme == "double-mill":
-        return [(own, other) for own, other in pairs if own >= _DOUBLE_MILL_STONES and other > FEWEST_STONES]
+        return [(own, other) for own, other in pairs if own >= DOUBLE_MILL_STONES and other > FEWEST_STONES]
     if theme == "blockade":
-        return [(own, other) for own, other in pairs if own >= 6 and other > FEWEST_STONES]
+        return [(own, other) for own, other in pairs if own >= max(5, other - 1) and other > FEWEST_STONES]
+    if theme == "only-defence":
+        return [(own, other) for own, other in pairs if other >= max(6, own - 1) and own > FEWEST_STONES] + [
+            (3, 3),
+            (4, 3),
+        ]
     return [(own, other) for own, other in pairs if abs(own - other) <= 2]
 
 
@@ -48,37 +50,66 @@ def random_position(stones: Stones, theme: str | None, rules: Rules, chance: ran
     """A position of the moving phase, with either colour to move."""
     own_count, other_count = stones
     points = chance.sample(POINTS, len(POINTS))
-    if theme == "double-mill" and own_count >= _DOUBLE_MILL_STONES:
+    if theme == "double-mill" and own_count >= DOUBLE_MILL_STONES:
         # One stone of the pattern is left to chance, so that the double mill may have to be built first.
-        pattern = chance.sample(chance.choice(_DOUBLE_MILLS), _DOUBLE_MILL_STONES - 1)
+        pattern = chance.sample(chance.choice(_DOUBLE_MILLS), DOUBLE_MILL_STONES - 1)
         points.sort(key=lambda point: point not in pattern)
+    if theme == "blockade":
+        points = _hemmed_in(points, stones, chance)
     own, other = mask_of(points[:own_count]), mask_of(points[own_count : own_count + other_count])
     if chance.random() < 0.5:
         return Position(own, other, True, rules=rules)
     return Position(other, own, False, rules=rules)
 
 
+def _hemmed_in(points: list[int], stones: Stones, chance: random.Random) -> list[int]:
+    """Points for the side to move and then for the other, whose stones huddle and are nearly surrounded."""
+    own_count, other_count = stones
+    huddle = [points.pop() for _ in range(1 + other_count // 4)]
+    while len(huddle) < other_count:
+        huddle.append(
+            min(
+                points, key=lambda point: (NEIGHBOURS[point] & ~mask_of(huddle)).bit_count() + chance.random()
+            )
+        )
+        points.remove(huddle[-1])
+    points.sort(key=lambda point: not NEIGHBOURS[point] & mask_of(huddle) or chance.random() < _CARELESSNESS)
+    return points[:own_count] + huddle
+
+
 def careless_game(
     position: Position, analyst: Analyst, chance: random.Random
 ) -> Iterator[tuple[Position, Evaluation]]:
-    """The positions of a game with random slips until it is decided, and with best play from then on."""
-    lull = 0
+    """The positions of a game with random slips while stones are placed, and best play once it is decided.
+
+    A game that is undecided after the placing ends there, since a fresh one is a better bet.
+    """
     for _ in range(_LONGEST_GAME):
-        if position.is_over() or lull > _LONGEST_LULL:
+        if position.is_over():
             return
         known, move = quick_look(position, analyst)
         yield position, known
-        if known.value in (None, "draw"):
-            lull += not position.mover_in_hand
+        if likeliest(known) == "draw":
+            if not position.mover_in_hand:
+                return
             if chance.random() < _CARELESSNESS or position.mover_in_hand == STONES_EACH:
                 move = chance.choice(position.legal_moves())
+        if move is None and (tables := analyst.tables_for(position)):
+            move = next(best_play(position, tables))
+        assert move is not None
         position = position.play(move)
 
 
-def quick_look(position: Position, analyst: Analyst, nodes: int = _SEARCH_NODES) -> tuple[Evaluation, Move]:
-    """What the tables or a short search prove about an unfinished position, and a good move."""
+def quick_look(
+    position: Position, analyst: Analyst, nodes: int = _SEARCH_NODES
+) -> tuple[Evaluation, Move | None]:
+    """What the tables say of an unfinished position, or else a short search, with the move that it chose."""
     if tables := analyst.tables_for(position):
         outcome = tables.probe(position)
-        return Evaluation(outcome.value, outcome.plies), next(best_play(position, tables))
+        return Evaluation(outcome.value, outcome.plies), None
     result = analyst.engine.search(position, nodes=nodes)
-    return Evaluation(result.value, result.plies), result.moves[0].move
+    if result.value == "win" and result.plies is None:
+        # This search ends as soon as the distance is settled.
+        result = analyst.engine.search(position, nodes=_DISTANCE_NODES)
+    best = from_search(result.moves[0])
+    return Evaluation(result.value, result.plies, best.score), best.move
