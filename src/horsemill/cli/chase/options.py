@@ -1,9 +1,10 @@
 """The options that describe a game, which every chase command takes."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +17,8 @@ from horsemill.cli.output import progress_bar
 from horsemill.errors import InputError
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from horsemill.chase.solution import Solution
 
 Callback = Callable[..., None]
@@ -32,7 +35,7 @@ class Setup:
     black: str | None
     threads: int | None
 
-    def solve(self, *, exact: bool = False) -> "Solution":
+    def solve(self, *, exact: bool = False) -> Solution:
         with progress_bar() as progress:
             return chase.solve(self.game, exact=exact, threads=self.threads, progress=progress)
 
@@ -96,6 +99,8 @@ def game_options(callback: Callback) -> Callback:
 
 
 def out_option(what: str) -> Callable[[Callback], Callback]:
+    from pathlib import Path  # Not at the top, as `odds` writes no file and is timed as a whole process.
+
     return click.option(
         "--out",
         type=click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path),
