@@ -16,6 +16,7 @@ from horsemill.cli.morris.thinking import (
     paint,
     painted,
     seconds_option,
+    solve_command,
 )
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, progress_bar
@@ -60,7 +61,7 @@ def command(
     check_out(out, file)
     games = read_game_file(file, rules)
     annotated: list[str] = []
-    estimated = False
+    estimated: Rules | None = None
     try:
         with Tablebase.open(tables) as tablebase:
             for number, game in enumerate(games, start=1):
@@ -68,7 +69,7 @@ def command(
                     result = review(
                         game, tablebase, seconds=seconds, progress=progress, on_compile=note_compiling
                     )
-                estimated |= not result.proven
+                estimated = estimated if result.proven else game.rules
                 if out:
                     annotated.append(result.annotated().pgn())
                 if as_json:
@@ -81,7 +82,7 @@ def command(
             write_atomically(out, "\n".join(annotated).encode())
             note(f"Wrote {counted(len(annotated), 'annotated game')} to {out}.")
     if estimated:
-        note(f"{ESTIMATES}\nFor exact judgements, build the tables: horsemill morris solve")
+        note(f"{ESTIMATES}\nFor exact judgements, build the tables: {solve_command(estimated)}")
     return games.status
 
 

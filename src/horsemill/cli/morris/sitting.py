@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from horsemill.cli.morris.prompt import ask, explain, typed_move
-from horsemill.cli.morris.thinking import note_compiling, paint, painted, spelled
+from horsemill.cli.morris.thinking import note_compiling, paint, painted, solve_command, spelled
 from horsemill.cli.output import warn
 from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically
@@ -162,9 +162,7 @@ class Sitting:
         self._game.tags[self._opponent_tag()] = f"horsemill ({level})"
         click.echo(f"The level is {level}.")
         if level == "perfect" and not self._tables.covers(self._game.position):
-            click.echo(
-                "No table covers this position, so it searches and may err. See: horsemill morris solve"
-            )
+            click.echo(f"It may err here, until you run: {solve_command(self._game.rules)}")
 
     def _resign(self, _: str) -> None:
         self._require_play()

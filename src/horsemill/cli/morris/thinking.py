@@ -11,6 +11,7 @@ from horsemill.cli.output import note, use_colour
 from horsemill.errors import InputError, StorageError
 from horsemill.morris.analysis.values import Evaluation, check_seconds
 from horsemill.morris.move import Move
+from horsemill.morris.rules import CLASSIC, Rules
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -46,6 +47,10 @@ def check_out(out: Path | None, source: str | None = None) -> None:
 
 def note_compiling() -> None:
     note("Compiling the engine. This takes some seconds, on the first run only.")
+
+
+def solve_command(rules: Rules) -> str:
+    return "horsemill morris solve" + ("" if rules is CLASSIC else f" --rules {rules}")
 
 
 def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:

@@ -63,10 +63,17 @@ class Analyst:
                 unbuilt.add(len(move.captures))
         return known
 
-    def search(self, subject: Position | Game, seconds: float, *, all_moves: bool = False) -> Findings:
-        """Evaluate an unfinished position. The tables have the last word on each move that they know."""
+    def search(
+        self,
+        subject: Position | Game,
+        seconds: float,
+        *,
+        all_moves: bool = False,
+        proven: Sequence[MoveValue] = (),
+    ) -> Findings:
+        """Evaluate an unfinished position, searching no move that is `proven` or known to the tables."""
         position = subject if isinstance(subject, Position) else subject.position
-        known = self.known_moves(position)
+        known = list({each.move: each for each in (*proven, *self.known_moves(position))}.values())
         settled = {each.move for each in known}
         open_moves = [move for move in position.legal_moves() if move not in settled]
         if not open_moves:

@@ -40,7 +40,7 @@ class ReviewedMove:
     @property
     def judgement(self) -> Judgement:
         before, after = self.before, self.after
-        if self.move == self.best:
+        if self.move == self.best and not (self.proven and before.value != after.value):
             return "best"
         if self.fall >= MISTAKE and likeliest(before) != likeliest(after):
             return "mistake"

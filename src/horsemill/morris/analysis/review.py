@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from horsemill.machine import Progress
@@ -16,6 +17,7 @@ from horsemill.morris.analysis.values import (
     WINNING,
     Evaluation,
     MoveValue,
+    after_move,
     check_seconds,
     merit,
     of_move,
@@ -106,7 +108,7 @@ def review(
         backwards.append(ReviewedMove(ply, position, move, without_move(before), without_move(played), best))
         if progress:
             progress("reviewing", len(backwards) / len(turns))
-    moves, result = tuple(reversed(backwards)), game.result().score
+    moves, result = tuple(accumulate(reversed(backwards), _informed)), game.result().score
     white, black = (_summary([each for each in moves if each.side == side]) for side in ("white", "black"))
     return Review(game.copy(), moves, _deciding_ply(moves, result), white, black, result)
 
@@ -136,6 +138,9 @@ def _by_search(
         )
         scored.append(from_search(second_look.moves[0]))
     played = max(scored, key=lambda each: (each.plies is not None, each.value is not None))
+    if played.value == "loss" and found.moves[0].move == move and not found.evaluation.value:
+        # The game has refuted the search's own choice.
+        found = analyst.search(position, seconds * (1 - _FIRST_LOOK), proven=[played])
     return _reconciled(found.evaluation, found.moves[0], played)
 
 
@@ -157,6 +162,15 @@ def _reconciled(
     if played.value == "win":
         return Evaluation("win", 1 if played.plies == 1 else None), played, played.move
     return Evaluation(score=0.0 if played.value == "draw" else -1.0), played, played.move
+
+
+def _informed(earlier: ReviewedMove, later: ReviewedMove) -> ReviewedMove:
+    """The later move, with what was proven about its position when the move before it was judged."""
+    if earlier.after.value is None or later.before.value is not None:
+        return later
+    before = after_move(earlier.after)
+    after = Evaluation("loss") if before.value == "loss" and later.after.value is None else later.after
+    return replace(later, before=before, after=after)
 
 
 def _deciding_ply(moves: Sequence[ReviewedMove], result: str) -> int | None:

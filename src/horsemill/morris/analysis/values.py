@@ -64,6 +64,12 @@ def of_move(move: Move, after: Evaluation | Outcome) -> MoveValue:
     return MoveValue(_OPPOSITE[after.value], None if after.plies is None else after.plies + 1, move=move)
 
 
+def after_move(known: Evaluation) -> Evaluation:
+    """The proven value of the position to which a move leads, from that of the move."""
+    assert known.value is not None
+    return Evaluation(_OPPOSITE[known.value], None if known.plies is None else known.plies - 1)
+
+
 def worth(known: Evaluation) -> float:
     """One scale for proofs and estimates: 1 is won, 0 drawn and -1 lost."""
     return _WORTH[known.value] if known.value else max(-1.0, min(1.0, known.score or 0.0))
