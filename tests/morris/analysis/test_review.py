@@ -27,7 +27,7 @@ def assert_consistent(result, game):
         assert each.position.is_legal(each.best)
         for known in (each.before, each.after):
             assert (known.value is None) != (known.score is None)
-        if each.proven:
+        if each.before.value and each.after.value:
             assert WORTH[each.before.value] >= WORTH[each.after.value]
             assert each.is_mistake == (each.before.value != each.after.value)
     for earlier, later in pairwise(result.moves):
@@ -95,6 +95,7 @@ def test_a_missed_double_mill_is_named(move, missed):
         (Evaluation(score=3.0), Evaluation(score=1.2), "good"),
         (Evaluation(score=-1.1), Evaluation("loss", 6), "good"),
         (Evaluation("win", 5), Evaluation(score=1.2), "slower win"),
+        (Evaluation("win", 5), Evaluation("win"), "slower win"),
         (Evaluation("win", 5), Evaluation(score=0.1), "mistake"),
     ],
 )

@@ -57,7 +57,13 @@ class ReviewedMove:
 
     @property
     def proven(self) -> bool:
-        return self.before.value is not None and self.after.value is not None
+        before, after = self.before, self.after
+        if before.value is None or after.value is None:
+            return False
+        # Two wins, or two losses, can be compared only by their distances.
+        return (
+            before.value != after.value or before.value == "draw" or None not in (before.plies, after.plies)
+        )
 
     @property
     def is_mistake(self) -> bool:
