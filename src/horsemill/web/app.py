@@ -44,9 +44,11 @@ def create_app(tables: Tablebase, jobs: Jobs) -> ASGIApp:
 def _static_route(file: Path) -> Route:
     """Files are read once, at the start, so no request ever leads to the disk."""
     content = file.read_bytes()
+    # Browsers ask for the icon again whenever the address changes, which is at every move.
+    headers = {"Cache-Control": "max-age=86400"} if file.name == "icon.svg" else None
 
     async def send(request: Request) -> Response:
-        return Response(content, media_type=_MEDIA_TYPES[file.suffix])
+        return Response(content, headers=headers, media_type=_MEDIA_TYPES[file.suffix])
 
     name = file.relative_to(_STATIC).as_posix()
     return Route("/" if name == "index.html" else f"/_page/static/{name}", send)

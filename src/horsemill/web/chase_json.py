@@ -17,7 +17,8 @@ _FAIREST_SHOWN = 5
 def report(solution: Solution, white: str | None, black: str | None, heat: str) -> dict[str, object]:
     """The odds of one start, those of every start of the side `heat`, and the fairest starts."""
     found = report_odds(solution, white, black)
-    others = [square for square in solution.game.board.squares if heat != "off"]
+    others = () if heat == "off" else solution.game.board.squares
+    starts: dict[str, tuple[str | None, str | None]]
     if heat == "white":
         starts = {square: (square, found.black_start) for square in others if square != found.black_start}
     else:
@@ -47,7 +48,7 @@ def sheet(designers: Sheet) -> dict[str, object]:
 
 def _odds(odds: Odds) -> dict[str, object]:
     def chance(share: Number) -> dict[str, object]:
-        brief = percent(share, odds.error_bound, most=1).removesuffix("%")
+        brief = percent(share, odds.error_bound, most=1).replace(".0%", "%")
         return {"share": float(share), "text": percent(share, odds.error_bound), "brief": brief}
 
     return {

@@ -19,7 +19,11 @@ class _Reading:
     games: list[Game] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
 
-    def names_no_rules(self) -> bool:
+    def faults(self) -> tuple[int, int]:
+        """Overriding a Rules tag gives a warning, so the reading that honours it has fewer."""
+        return len(self.errors), sum(len(game.warnings) for game in self.games)
+
+    def is_bare(self) -> bool:
         return all(game.rules is CLASSIC and not has_tags(game) for game in self.games)
 
 
@@ -30,8 +34,8 @@ def read_pasted(text: str, chosen: Rules) -> dict[str, object]:
     game that is legal only under them.
     """
     reading = _read(text, None)
-    if chosen is not CLASSIC and (reading.errors or reading.names_no_rules()):
-        reading = min(_read(text, chosen), reading, key=lambda each: len(each.errors))
+    if chosen is not CLASSIC and (reading.errors or reading.is_bare()):
+        reading = min(_read(text, chosen), reading, key=_Reading.faults)
     problems = list(_problems(reading))
     if not reading.games:
         raise ParseError(problems[0])

@@ -30,7 +30,7 @@ export function drawOdds({ odds, verdict, error_bound, best_move }) {
     html("div", { class: "chances" }, ...figures),
     html("div", { class: "odds-bar" }, ...bar),
     html("p", {}, `${balance}. ${length}.`, best_move && ` White’s best move: ${best_move}.`),
-    html("p", { class: "aside" }, `Computed, not sampled: the error is at most ${error_bound}.`),
+    html("p", { class: "aside" }, `Proven error of each chance: at most ${error_bound}`),
   );
 }
 
@@ -46,7 +46,15 @@ export function drawFairest(fairest, choose) {
     odds.black.text,
     odds.plies,
   ]);
-  fill(part("fairest"), table(["Starts", "White", "Black", "Plies"], rows));
+  const oneSided = fairest.every(({ odds }) => Math.min(odds.white.share, odds.black.share) === 0);
+  const remark = rows.length
+    ? "No start is fair: from each, only one side can win."
+    : "Nobody can win this game.";
+  fill(
+    part("fairest"),
+    oneSided && html("p", { class: "aside" }, remark),
+    rows.length > 0 && table(["Starts", "White", "Black", "Plies"], rows),
+  );
 }
 
 /** @param {Sheet} sheet */

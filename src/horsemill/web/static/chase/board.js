@@ -1,6 +1,6 @@
 /** The drawing of the chase board: squares, holes, the heat map and the two pieces. */
 
-import { capital, fill, glide, svg } from "../dom.js";
+import { fill, glide, svg } from "../dom.js";
 import { listen, spotOf } from "../gestures.js";
 import { SIDES } from "./form.js";
 import { fileName, locate, squareName } from "./squares.js";
@@ -15,10 +15,11 @@ import { fileName, locate, squareName } from "./squares.js";
  */
 
 const CELL = 100;
+const STRONGEST_PERCENT = 70;
 const MOST_LABELLED = 14;
 const MOST_COORDINATES = 16;
-/** @type {Record<string, string>} */
-const FIGURES = { king: "♚", queen: "♛", rook: "♜", bishop: "♝", knight: "♞", target: "◎" };
+/** Each in outline for White, and solid for Black. @type {Record<string, string>} */
+const FIGURES = { king: "♔♚", queen: "♕♛", rook: "♖♜", bishop: "♗♝", knight: "♘♞", target: "◎◉" };
 
 export class Board {
   /** @type {Layout | null} */
@@ -74,8 +75,8 @@ export class Board {
     fill(this.#trail);
     for (const side of SIDES) {
       const { name, start } = layout.pieces[side];
-      const figure = FIGURES[name];
-      const face = svg("text", { class: figure ? "figure" : "" }, figure ?? capital(name.slice(0, 2)));
+      const figure = Object.hasOwn(FIGURES, name) ? FIGURES[name][SIDES.indexOf(side)] : null;
+      const face = svg("text", { class: figure ? "figure" : "" }, figure ?? name.slice(0, 3));
       fill(this.#pieces[side], svg("g", {}, svg("circle", { r: 40 }), face));
       this.place(side, start);
     }
@@ -98,7 +99,10 @@ export class Board {
       square.classList.toggle("hot", Boolean(odds));
       if (!odds) continue;
       square.style.setProperty("--tone", lead(odds) > 0 ? "var(--white-tone)" : "var(--black-tone)");
-      square.style.setProperty("--strength", `${100 * Math.min(1, Math.abs(lead(odds)) / range)}%`);
+      square.style.setProperty(
+        "--strength",
+        `${STRONGEST_PERCENT * Math.min(1, Math.abs(lead(odds)) / range)}%`,
+      );
       if (labelled) labels.push(svg("text", this.#centre(name) ?? {}, odds.white.brief));
     }
     fill(this.#labels, ...labels);

@@ -14,11 +14,17 @@ import { kindOf, longValue, verdict, whiteShare } from "./values.js";
 const QUICK_SECONDS = 0.1;
 const DEEP_SECONDS = 1.5;
 // Nothing is asked about positions that a held arrow key only passes through.
-const PAUSE_MS = 40;
+const HURRY_MS = 120;
 const LINE_PLIES = 8;
 
 export class AnalyseMode {
-  #channel = new Channel((reason) => this.#headline("No value", sentence(reason)));
+  #channel = new Channel((reason) => {
+    this.#waiting = ["No value", sentence(reason)];
+    this.#headline(...this.#waiting);
+  });
+  /** The headline until there is an analysis. @type {[string, string]} */
+  #waiting = ["", ""];
+  #lastWanted = 0;
   #switch = find("show-values", HTMLInputElement);
   #timer = 0;
   /** @type {Ply | null} */
@@ -62,11 +68,15 @@ export class AnalyseMode {
     this.table.show(view, { movable: true, analysis });
     part("analyse").ariaBusy = String(on && !ply.settled);
     if (analysis) this.#drawVerdict(analysis, view);
-    else this.#headline(on ? "Thinking…" : "Values are hidden", "");
+    else if (on) this.#headline(...this.#waiting);
+    else this.#headline("Values are hidden", "");
     fill(part("best-line"), ...(analysis?.line ?? []).slice(0, LINE_PLIES).map(this.#lineMove, this));
     fill(part("tactics"), ...tactics(view));
     const rows = analysis?.moves ?? view.legal;
-    fill(part("values"), ...rows.map((row) => this.#row(row)));
+    const focused = part("values").querySelector(":focus-visible")?.getAttribute("data-move");
+    const elements = rows.map((row) => this.#row(row));
+    fill(part("values"), ...elements);
+    if (focused) (elements.find((row) => row.dataset.move === focused) ?? elements[0])?.focus();
   }
 
   /** @param {Ply} ply @param {View} view */
@@ -74,7 +84,11 @@ export class AnalyseMode {
     clearTimeout(this.#timer);
     this.#channel.cancel();
     this.#wanted = ply;
-    if (!ply.settled) this.#timer = setTimeout(() => this.#fetch(ply, view), PAUSE_MS);
+    this.#waiting = ["", ""];
+    part("values").scrollTop = 0;
+    const hurried = performance.now() - this.#lastWanted < HURRY_MS;
+    this.#lastWanted = performance.now();
+    this.#timer = setTimeout(() => this.#fetch(ply, view), hurried ? HURRY_MS : 0);
   }
 
   /** @param {Ply} ply @param {View} view */
@@ -87,8 +101,8 @@ export class AnalyseMode {
         `/api/morris/analyze?${query}&seconds=${seconds}`,
         undefined,
         () => {
-          if (!ply.analysis)
-            this.#headline("Thinking…", "A first run compiles the engine, which takes a moment.");
+          this.#waiting = ["Thinking…", "A first run compiles the engine, which takes a moment."];
+          if (!ply.analysis) this.#headline(...this.#waiting);
         },
       );
       if (!analysis) return;
@@ -118,7 +132,7 @@ export class AnalyseMode {
     part("gauge").className = `gauge ${kindOf(analysis)}`;
     part("gauge").style.setProperty("--white-share", String(whiteShare(analysis, view.turn)));
     part("no-table").hidden = !analysis.hint;
-    fill(part("no-table-hint"), ...withCode(sentence(analysis.hint ?? "")));
+    fill(part("no-table"), ...withCode(sentence(analysis.hint ?? "")));
     fill(part("values-side"), `Value for ${capital(view.turn)}`);
   }
 

@@ -56,7 +56,8 @@ const cross = (point, kind) =>
   svg("path", { d: "M-13-13L13 13M13-13L-13 13", transform: shift(at(point)), class: kind });
 
 /** A rounded outline round three points in a row. @param {string[]} line @param {string} kind */
-function band(line, kind, reach = STONE + 8) {
+function band(line, kind) {
+  const reach = STONE + 10;
   const [a, b] = [at(line[0]), at(line[2])];
   const [width, height] = [Math.abs(a.x - b.x) + 2 * reach, Math.abs(a.y - b.y) + 2 * reach];
   const [x, y] = [Math.min(a.x, b.x) - reach, Math.min(a.y, b.y) - reach];
@@ -114,8 +115,8 @@ export class Board {
     const swung = new Map(doubleMills.flatMap((double) => double.mills).map((line) => [String(line), line]));
     fill(
       this.#under,
-      ...mills.map((line) => band(line, "mill")),
-      ...[...swung.values()].map((line) => band(line, "double-mill", STONE + 12)),
+      ...mills.filter((line) => !swung.has(String(line))).map((line) => band(line, "mill")),
+      ...[...swung.values()].map((line) => band(line, "double-mill")),
       last?.origin && disc(last.origin, 22, "last"),
       last && disc(last.target, STONE + 9, "last"),
       ...(last?.captures ?? []).map((point) => cross(point, "taken")),
@@ -142,8 +143,8 @@ export class Board {
     if (!step.origin) return fill(this.#arrow, disc(step.target, STONE + 6, "ring"), ...victims);
     const [from, to] = [at(step.origin), at(step.target)];
     const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-    const neck = distance(from, to) - 20;
-    const d = `M0-8H${neck}V-26l40 26-40 26V8H0z`;
+    const neck = distance(from, to) - 8;
+    const d = `M0-8H${neck}V-24l36 24-36 24V8H0z`;
     return fill(this.#arrow, svg("path", { d, transform: `${shift(from)} rotate(${degrees})` }), ...victims);
   }
 

@@ -18,8 +18,9 @@ export class EditMode {
     black: find("edit-black-hand", HTMLInputElement),
   };
   #channel = new Channel((reason) => this.#judge(sentence(reason), false));
-  /** @type {View | null} */
-  #source = null;
+  /** The study's position, which follows every legal edit. */
+  #position = "";
+  #edited = false;
 
   /** @param {Study} study @param {Board} board @param {Setup} setup @param {(mode: string) => void} switchTo */
   constructor(study, board, setup, switchTo) {
@@ -33,15 +34,14 @@ export class EditMode {
     onClick("edit-clear", () => this.#set({}, "white", { white: 0, black: 0 }));
     onClick("edit-start", () => this.#set({}, "white", { white: 9, black: 9 }));
     for (const mode of ["analyse", "play"]) {
-      onClick(`edit-${mode}`, async () => {
-        if (await study.load({ rules: study.rules, start: this.#text(), turns: [] })) switchTo(mode);
-      });
+      onClick(`edit-${mode}`, () => switchTo(mode));
     }
   }
 
   leave() {
     this.#channel.cancel();
-    this.#source = null;
+    this.#position = "";
+    this.#edited = false;
   }
 
   async play() {
@@ -50,8 +50,9 @@ export class EditMode {
 
   /** @param {View} view */
   draw(view) {
-    if (view.position !== this.#source?.position) this.#set(view.stones, view.turn, view.hands);
-    this.#source = view;
+    if (view.position === this.#position) return;
+    this.#position = view.position;
+    this.#set(view.stones, view.turn, view.hands);
   }
 
   /** @param {string} point */
@@ -91,24 +92,36 @@ export class EditMode {
 
   /** @param {Stones} stones */
   async #change(stones) {
+    const { study } = this;
     this.#stones = stones;
+    const start = { rules: study.rules, start: this.#text() };
     this.board.draw({ stones });
     this.board.suggest(null);
-    find("position", HTMLInputElement).value = this.#text();
+    this.#allowLeaving(false);
+    study.cancel();
     /** @type {View | null} */
-    const view = await this.#channel.ask("/_page/morris/view", {
-      rules: this.study.rules,
-      start: this.#text(),
-    });
+    const view = await this.#channel.ask("/_page/morris/view", start);
     if (!view) return;
     this.board.draw({ stones, mills: view.mills, doubleMills: view.double_mills });
     drawPlayers(view.hands, view.turn);
-    this.#judge(view.ending ? `A finished game: ${view.ending.reason}` : "A legal position.", true);
+    if (view.position !== study.current.view?.position) {
+      // The back button undoes the whole set-up at once, and returns to the game before it.
+      const remember = this.#edited ? "replace" : "push";
+      this.#position = view.position;
+      if (!(await study.load({ ...start, turns: [] }, { remember }))) return;
+      this.#edited = true;
+    }
+    this.#judge(view.ending ? `A finished game: ${view.ending.reason}.` : "A legal position.", true);
   }
 
   /** @param {string} message @param {boolean} legal */
   #judge(message, legal) {
     fill(part("edit-status"), message).className = legal ? "status" : "status wrong";
-    for (const id of ["edit-analyse", "edit-play"]) find(id, HTMLButtonElement).disabled = !legal;
+    this.#allowLeaving(legal);
+  }
+
+  /** @param {boolean} allowed */
+  #allowLeaving(allowed) {
+    for (const id of ["edit-analyse", "edit-play"]) find(id, HTMLButtonElement).disabled = !allowed;
   }
 }

@@ -3,6 +3,7 @@
 import { Channel } from "../api.js";
 import { addOptions, capital, choose, fill, find, onClick, part } from "../dom.js";
 import { showError } from "../notice.js";
+import { turnsOf } from "./tree.js";
 
 /** @import {Study} from "./study.js" */
 /** @import {Table} from "./table.js" */
@@ -23,6 +24,8 @@ export class PlayMode {
   #timer = 0;
   /** @type {Ply | null} */
   #answering = null;
+  /** Where the engine was told to take over, even if the game already goes on from there. @type {Ply | null} */
+  #handedOver = null;
   /** @type {{ply: Ply, move: string} | null} */
   #hint = null;
 
@@ -35,6 +38,7 @@ export class PlayMode {
     for (const select of [this.#side, this.#level]) {
       select.addEventListener("change", () => {
         this.leave();
+        this.#handedOver = study.current;
         study.onChange("replace");
       });
     }
@@ -49,7 +53,8 @@ export class PlayMode {
 
   /** @param {URLSearchParams} fields */
   enter(fields) {
-    choose(this.#side, fields.get("side"));
+    const toMove = this.#isOwnGame() ? null : this.study.current.view?.turn;
+    choose(this.#side, fields.get("side") ?? toMove ?? null);
     choose(this.#level, fields.get("level"));
   }
 
@@ -60,7 +65,6 @@ export class PlayMode {
     this.#answering = null;
   }
 
-  /** Who plays, for a game that has no names of its own. */
   names() {
     const engine = `horsemill (${this.#level.value})`;
     return this.#side.value === "white" ? { White: "You", Black: engine } : { White: engine, Black: "You" };
@@ -69,14 +73,14 @@ export class PlayMode {
   /** @param {string} move */
   async play(move) {
     const { view } = this.study.current;
-    return view !== null && this.#isUsersTurn(view) && this.study.play(move, true);
+    return view !== null && this.#isUsersTurn(view) && this.#commit(move);
   }
 
   /** @param {View} view */
   draw(view) {
     const ply = this.study.current;
     const usersTurn = this.#isUsersTurn(view);
-    const enginesTurn = !usersTurn && !view.ending && ply.children.length === 0;
+    const enginesTurn = !usersTurn && !view.ending && (ply.children.length === 0 || ply === this.#handedOver);
     if (this.#answering !== ply) this.leave();
     if (enginesTurn && !this.#answering) {
       this.#answering = ply;
@@ -98,12 +102,28 @@ export class PlayMode {
     return !view.ending && view.turn === this.#side.value;
   }
 
+  #isOwnGame() {
+    return Object.entries(this.names()).every(([tag, name]) => this.study.tags[tag] === name);
+  }
+
+  /** The first move played in someone else's game starts a new one, and leaves theirs as it was. @param {string} move */
+  async #commit(move) {
+    const { study } = this;
+    const own = this.#isOwnGame();
+    this.#handedOver = null;
+    if (!(await study.play(move, own))) return false;
+    if (own) return true;
+    const { moves, ...start } = study.line();
+    const record = { ...start, tags: this.names(), turns: turnsOf(moves) };
+    return study.load(record, { path: moves, remember: "replace" });
+  }
+
   async #reply() {
     const answer = await this.#replies.ask("/_page/morris/reply", {
       ...this.study.line(),
       level: this.#level.value,
     });
-    if (answer) this.study.play(answer.move, true);
+    if (answer) this.#commit(answer.move);
   }
 
   async #askHint() {

@@ -33,6 +33,8 @@ export class MorrisPage {
   #rules = find("rules", HTMLSelectElement);
   #typed = find("typed-move", HTMLInputElement);
   #modeName = "analyse";
+  /** Counts the addresses left, so that a slow one cannot take over from the next. */
+  #visit = 0;
 
   static async create() {
     return new MorrisPage(await ask("/_page/morris/setup"));
@@ -56,11 +58,7 @@ export class MorrisPage {
     this.modes = { analyse: this.analyse, play, puzzle: this.puzzle, edit: this.editor };
     this.notation = new Notation(study);
     this.review = new ReviewPanel(study);
-    this.records = new Records(
-      study,
-      (record) => this.#openRecord(record),
-      () => this.#tags(),
-    );
+    this.records = new Records(study, (record) => this.#openRecord(record));
     study.onChange = (remember) => this.#draw(remember);
     addOptions(this.#rules, setup.rules);
     this.#listen();
@@ -73,28 +71,43 @@ export class MorrisPage {
   /** @param {URLSearchParams} fields */
   async open(fields) {
     const study = this.#study;
-    const moves = fields.get("moves")?.split(",") ?? [];
-    const path = moves.slice(0, Number(fields.get("ply") ?? moves.length));
-    const fresh = { rules: this.setup.rules[0], start: this.setup.start, turns: [] };
-    const rules = fields.get("rules") ?? fresh.rules;
-    const start = fields.get("position") ?? fresh.start;
-    const kept = history.state;
-    const remember = "replace";
+    const visit = this.#visit;
     this.#show("analyse");
-    if (kept ? kept.id === study.id : this.#holds(rules, start, moves)) await study.goTo(study.follow(path));
-    else {
-      const record = kept?.record ?? { rules, start, turns: turnsOf(moves) };
-      const loaded = await study.load(record, { path, remember, id: kept?.id, review: kept?.review });
-      if (!loaded && !study.id && !part("notice").hidden) await study.load(fresh, { remember });
-      if (!loaded) return;
-    }
+    const restored = await this.#restore(fields);
+    if (visit !== this.#visit) return;
     const mode = fields.get("mode") ?? "";
-    if (Object.hasOwn(this.modes, mode)) this.#switchTo(mode, fields);
+    if (!restored) study.load(this.#emptyGame(this.setup.rules[0]), { remember: "replace" });
+    else if (Object.hasOwn(this.modes, mode)) this.#switchTo(mode, fields);
   }
 
   close() {
+    this.#visit++;
     for (const busy of [this.#study, this.review, this.records]) busy.cancel();
     this.#mode.leave();
+  }
+
+  /**
+   * The address has one line of play. The history, where there is one, also has tags, variations and the review.
+   * @param {URLSearchParams} fields
+   */
+  async #restore(fields) {
+    const study = this.#study;
+    const moves = fields.get("moves")?.toLowerCase().split(",").filter(Boolean) ?? [];
+    const path = moves.slice(0, Number(fields.get("ply") ?? moves.length));
+    const rules = fields.get("rules") ?? this.setup.rules[0];
+    const start = fields.get("position") ?? this.setup.start;
+    const kept = history.state;
+    if (kept ? kept.id === study.id : this.#holds(rules, start, moves)) {
+      study.goTo(study.follow(path));
+      return true;
+    }
+    const record = kept?.record ?? { rules, start, turns: turnsOf(moves) };
+    return study.load(record, { path, remember: "replace", id: kept?.id, review: kept?.review });
+  }
+
+  /** @param {string} rules @returns {GameRecord} */
+  #emptyGame(rules) {
+    return { rules, start: this.setup.start, turns: [] };
   }
 
   /** Whether an address names the game that is open. @param {string} rules @param {string} start @param {string[]} moves */
@@ -111,7 +124,7 @@ export class MorrisPage {
   #listen() {
     const study = this.#study;
     for (const name of Object.keys(this.modes)) onClick(`tab-${name}`, () => this.#switchTo(name));
-    onClick("new-game", () => this.#openRecord({ rules: study.rules, start: this.setup.start, turns: [] }));
+    onClick("new-game", () => this.#openRecord(this.#emptyGame(study.rules)));
     this.#rules.addEventListener("change", () => this.#changeRules(this.#rules.value));
     this.#typed.addEventListener("keydown", async (event) => {
       const move = this.#typed.value.trim();
@@ -157,10 +170,7 @@ export class MorrisPage {
 
   /** @param {string} name */
   #switchTo(name, fields = new URLSearchParams()) {
-    const study = this.#study;
     if (name === this.#modeName) return;
-    // A game against the engine keeps its players' names when it goes on to be analysed.
-    if (study.root.children.length) study.tags = this.#tags();
     this.#show(name);
     this.#mode.enter?.(fields);
     this.#draw(name === "puzzle" && !fields.has("seed") ? null : "replace");
@@ -187,15 +197,11 @@ export class MorrisPage {
     else study.load({ rules, start: current.view?.position ?? study.start, turns: [] });
   }
 
-  #tags() {
-    return { ...this.#study.tags, ...this.#mode.names?.() };
-  }
-
   /** @param {Remember | null} remember */
   #draw(remember) {
     const study = this.#study;
     const { view } = study.current;
-    const tags = this.#tags();
+    const tags = { ...study.tags, ...this.#mode.names?.() };
     this.#rules.value = study.rules;
     fill(part("white-name"), tags.White || "White");
     fill(part("black-name"), tags.Black || "Black");
@@ -206,7 +212,7 @@ export class MorrisPage {
     for (const panel of [this.notation, this.review, this.records]) panel.draw();
     if (remember) this.#remember(remember);
     if (!view) return this.table.freeze();
-    if (this.#modeName !== "edit") find("position", HTMLInputElement).value = view.position;
+    find("position", HTMLInputElement).value = view.position;
     find("fen", HTMLInputElement).value = view.fen;
     this.#mode.draw(view);
   }

@@ -61,7 +61,7 @@ export class PuzzleMode {
 
   /** @param {View} view */
   draw(view) {
-    this.table.show(view, { movable: this.#puzzle !== null });
+    this.table.show(view, { movable: this.#puzzle !== null, spoilers: this.#finished });
     find("puzzle-reveal", HTMLButtonElement).disabled = !this.#puzzle || this.#finished;
   }
 

@@ -18,14 +18,13 @@ export class Records {
   /**
    * @param {Study} study
    * @param {(record: GameRecord) => Promise<boolean>} open
-   * @param {() => Record<string, string>} tags the tags to save
    */
-  constructor(study, open, tags) {
+  constructor(study, open) {
     this.study = study;
     this.open = open;
     this.#listenForRecords();
     this.#picker.addEventListener("change", () => this.#openGame(this.#picker.selectedIndex));
-    onClick("save-pgn", () => save("pgn", "game.pgn", { ...study.record(), tags: tags() }));
+    onClick("save-pgn", () => save("pgn", "game.pgn", study.record()));
     onClick("save-svg", () => save("svg", "position.svg", study.line()));
   }
 
@@ -52,7 +51,8 @@ export class Records {
       file.value = "";
     });
     document.addEventListener("paste", (event) => {
-      if (!page.hidden && !inField(event)) this.#receive(event.clipboardData);
+      const typing = inField(event) && !(event.target instanceof HTMLSelectElement);
+      if (!page.hidden && !typing) this.#receive(event.clipboardData);
     });
     document.addEventListener("dragover", (event) => {
       if (page.hidden) return;

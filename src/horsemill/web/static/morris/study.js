@@ -13,7 +13,9 @@ export class Study {
   rules = "";
   start = "";
   /** @type {Record<string, string>} */
-  tags = {};
+  #tags = {};
+  /** Where the main line ended when it was loaded. @type {Ply | undefined} */
+  #recordedEnd;
   /** @type {GameRecord["draws"]} */
   draws;
   root = new Ply(null, { move: "" });
@@ -35,13 +37,21 @@ export class Study {
     /** @type {(View & {start: string}) | null} */
     const view = await this.#edits.ask("/_page/morris/view", { rules, start, draws, moves: path });
     if (!view) return false;
-    Object.assign(this, { id, rules, draws, review, start: view.start, tags: record.tags ?? {} });
+    Object.assign(this, { id, rules, draws, review, start: view.start });
+    this.#tags = record.tags ?? {};
     this.root = new Ply(null, { move: "", comment: record.comment });
     this.root.addLine(record.turns);
+    this.#recordedEnd = this.root.onward().at(-1);
     const ply = this.follow(path);
     ply.view = view;
     this.goTo(ply, remember);
     return true;
+  }
+
+  /** A recorded result, such as a resignation, holds only while the main line ends where it did. */
+  get tags() {
+    const { Result: _, Termination: __, ...lasting } = this.#tags;
+    return this.root.onward().at(-1) === this.#recordedEnd ? this.#tags : lasting;
   }
 
   /** @returns {GameRecord} */

@@ -16,6 +16,7 @@ export class Table {
   #analysis = null;
   /** @type {string | null | undefined} */
   #suggested = null;
+  #spoilers = true;
   /** Set while a finished move waits for the server. */
   #sent = false;
 
@@ -27,9 +28,9 @@ export class Table {
 
   /**
    * @param {View} view
-   * @param {{movable: boolean, analysis?: Analysis | null, suggested?: string | null}} options
+   * @param {{movable: boolean, analysis?: Analysis | null, suggested?: string | null, spoilers?: boolean}} options
    */
-  show(view, { movable, analysis = null, suggested = analysis?.best }) {
+  show(view, { movable, analysis = null, suggested = analysis?.best, spoilers = true }) {
     const legal = movable ? view.legal : [];
     if (this.#entry?.view !== view || this.#entry.legal.length !== legal.length) {
       this.#entry = new Entry(view, legal);
@@ -37,6 +38,7 @@ export class Table {
     }
     this.#analysis = analysis;
     this.#suggested = suggested;
+    this.#spoilers = spoilers;
     this.#draw();
   }
 
@@ -95,7 +97,7 @@ export class Table {
       stones: entry.stones(),
       last: target ? { origin, target, captures: entry.taken } : view.last,
       mills: target ? [] : view.mills,
-      doubleMills: target ? [] : view.double_mills,
+      doubleMills: target || !this.#spoilers ? [] : view.double_mills,
       selected: target ? null : origin,
       choices: origin || target ? [...choices.keys()] : [],
       badges: [...choices].flatMap(([point, moves]) => this.#badges(entry, point, moves)),
