@@ -28,8 +28,12 @@ _TASK_BYTES = 1 << 21
 # Small blocks keep a probe quick. Scratch files are read in bulk, and are not worth much effort.
 _BLOCK_BYTES = 1 << 14
 _SCRATCH_BLOCK_BYTES = 1 << 17
-_PACKING = zstandard.ZstdCompressionParameters.from_level(1, source_size=_BLOCK_BYTES)
-_SCRATCH_PACKING = zstandard.ZstdCompressionParameters.from_level(1, source_size=_SCRATCH_BLOCK_BYTES)
+_PACKING = zstandard.ZstdCompressionParameters.from_level(
+    1, source_size=_BLOCK_BYTES, min_match=7, hash_log=9
+)
+_SCRATCH_PACKING = zstandard.ZstdCompressionParameters.from_level(
+    1, source_size=_SCRATCH_BLOCK_BYTES, min_match=7, hash_log=7
+)
 
 
 class Store:

@@ -28,7 +28,9 @@ EDGES = np.array([to_bits(board.mask_of(edge)) for edge in board.EDGES], np.int3
 def _by_byte(values: Sequence[int], combine: np.ufunc = np.bitwise_or) -> Longs:
     """For each byte of a set, its bits' values combined."""
     chosen = np.arange(256)[:, None] >> np.arange(8) & 1
-    combined: Longs = combine.reduce(np.array(values, np.int64).reshape(-1, 1, 8) * chosen, axis=2)
+    combined: Longs = combine.reduce(
+        np.array(values, np.uint64).view(np.int64).reshape(-1, 1, 8) * chosen, axis=2
+    )
     return combined.ravel()
 
 
@@ -42,11 +44,30 @@ _IMAGES = np.concatenate([_by_byte([1 << bit for bit in bits]) for bits in _PERM
 _TABLE_BITS = _by_byte([1 << bit for bit in BIT_OF_POINT]).astype(np.int32)
 
 _EDGES_AT = [_meeting(EDGES, 1 << bit) for bit in board.POINTS]
-_LINES_MET = _by_byte([_meeting(MILLS, 1 << bit) for bit in board.POINTS]).astype(np.uint16)
+_LINES_AT = [_meeting(MILLS, 1 << bit) for bit in board.POINTS]
+_LINES_MET = _by_byte(_LINES_AT).astype(np.uint16)
+_LINES_MET_ODDLY = _by_byte(_LINES_AT, np.bitwise_xor).astype(np.uint16)
 _EDGES_MET = _by_byte(_EDGES_AT).astype(np.uint32)
 _EDGES_MET_ONCE = _by_byte(_EDGES_AT, np.bitwise_xor).astype(np.uint32)
 _POINTS_OF_LINES = _by_byte(MILLS.tolist()).astype(np.int32)
 _EDGES_OF_LINES = _by_byte([_meeting(EDGES, mill) for mill in MILLS.tolist()]).astype(np.uint32)
+
+
+def _closers() -> tuple[list[int], list[int]]:
+    """For each of the 64 slides: the stones with which it closes a mill, and the point where it ends."""
+    needed, targets = [], []
+    for end in (0, 1):
+        for edge in board.EDGES:
+            origin, target = 1 << edge[1 - end], 1 << edge[end]
+            (across,) = (mill for mill in board.MILLS_THROUGH[edge[end]] if not mill & origin)
+            needed.append(to_bits(across ^ target | origin))
+            targets.append(to_bits(target))
+    return needed, targets
+
+
+CLOSER_STONES, CLOSER_TARGETS = np.array(_closers(), np.int32)
+_CLOSERS_NEEDING = _by_byte([_meeting(CLOSER_STONES, 1 << bit) for bit in board.POINTS])
+_CLOSERS_ENDING = _by_byte([_meeting(CLOSER_TARGETS, 1 << bit) for bit in board.POINTS])
 
 
 @inline
@@ -104,11 +125,16 @@ def mill_edges(stones: int) -> int:
 @inline
 def closing_edges(stones: int) -> int:
     """The edges along which a slide closes a mill, if the other side is not in the way."""
-    closing, edges = 0, slide_edges(stones)
-    while edges:
-        edge, edges = trailing_zeros(edges), edges & edges - 1
-        closing |= (mill_edges(stones ^ at(EDGES, edge)) >> edge & 1) << edge
-    return closing
+    slides = ~(_union(_CLOSERS_NEEDING, 0, FULL ^ stones) | _union(_CLOSERS_ENDING, 0, stones))
+    return (slides | slides >> len(EDGES)) & ALL_EDGES
+
+
+@inline
+def closing_lines(stones: int, other: int) -> int:
+    """The lines that hold two of the stones and none of the other side's, where the stones are three."""
+    once = at(_LINES_MET_ODDLY, stones & 255) ^ at(_LINES_MET_ODDLY, 256 + (stones >> 8 & 255))
+    once ^= at(_LINES_MET_ODDLY, 512 + (stones >> 16))
+    return int(_union(_LINES_MET, 0, stones) & ~once & ~_union(_LINES_MET, 0, other))
 
 
 @inline

@@ -73,6 +73,22 @@ def splat(_: Any, value: Any) -> Any:
 
 
 @primitive
+def spread_bits(_: Any, bits: Any) -> Any:
+    """255 in each lane whose bit is set, else 0."""
+
+    def emit(builder: Any, bits: Any) -> Any:
+        return builder.sext(builder.bitcast(bits, ir.VectorType(ir.IntType(1), LANES)), _VECTOR)
+
+    return _operation(_lanes(types.int64), emit)
+
+
+@primitive
+def add(_: Any, left: Any, right: Any) -> Any:
+    """The sum modulo 256."""
+    return _operation(_lanes(_lanes, _lanes), lambda builder, a, b: builder.add(a, b))
+
+
+@primitive
 def subtract(_: Any, left: Any, right: Any) -> Any:
     """The difference modulo 256."""
     return _operation(_lanes(_lanes, _lanes), lambda builder, a, b: builder.sub(a, b))

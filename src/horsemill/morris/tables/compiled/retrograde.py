@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from horsemill.errors import SolverError
-from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
+from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import claim, deposit, extract, prefetch
 from horsemill.morris.tables.compiled.geometry import (
@@ -21,6 +21,8 @@ from horsemill.morris.tables.compiled.geometry import (
     SYMMETRY_COUNT,
     Ints,
     Longs,
+    closing_edges,
+    closing_lines,
     edges_clear_of,
     image,
     list_flights,
@@ -38,13 +40,16 @@ from horsemill.morris.tables.compiled.layout import (
     row_of,
     symmetry_of,
 )
-from horsemill.morris.tables.compiled.states import MOST_MOVES, NEVER, UNLOSABLE, Side, soonest_above
+from horsemill.morris.tables.compiled.states import MOST_MOVES, UNLOSABLE, Side, soonest_above
 from horsemill.morris.tables.workers import Workers
 
 _CLAIM_LINES = 2048  # What a thread takes at a time: small enough to stay in its cache.
 _CLAIM_BYTES = 1 << 18
 _BATCH_POSITIONS = 1 << 23
 _PREFETCH_AHEAD = 12
+_SETS_A_ROUND = 64
+_USUAL_SLIDES = 12
+_EDGE_BITS = len(EDGES)
 _FLUSH_AT = 512  # Offsets are prefetched as they are listed, and used once there are this many.
 
 
@@ -55,8 +60,18 @@ class _Work(NamedTuple):
     found: Ints
     owners: Ints
     offsets: Ints
+    slides: Longs
     target_rows: Ints
     target_sets: Ints
+
+
+def _new_work(capacity: int) -> _Work:
+    moves = _FLUSH_AT + _SETS_A_ROUND * MOST_MOVES
+    lines, found, owners, offsets, rows, sets = (
+        np.empty(size, np.int32)
+        for size in (_CLAIM_LINES, _CLAIM_LINES * LANES, moves, moves, capacity, capacity)
+    )
+    return _Work(lines, found, owners, offsets, np.empty(moves, np.int64), rows, sets)
 
 
 @inline
@@ -112,8 +127,10 @@ def _confirm(side: Side, opposite: Side, level: int, work: _Work, counter: Longs
             offset = at(work.found, number)
             mover, other = _stones_at(side, offset)
             put(work.found, doubtful, offset)
-            takes = at(side.closing, rank(side.layout.movers, mover)) & edges_clear_of(other)
-            doubtful += side.flies | (takes != 0)
+            takes = (
+                closing_lines(mover, other) if side.flies else closing_edges(mover) & edges_clear_of(other)
+            )
+            doubtful += takes != 0
         count = 0
         for number in range(doubtful):
             offset = at(work.found, number)
@@ -121,11 +138,7 @@ def _confirm(side: Side, opposite: Side, level: int, work: _Work, counter: Longs
             if side.flies:
                 stop = list_flights(mover, FULL ^ mover ^ other, work.offsets, count)
             else:
-                quiet = (
-                    slide_edges(mover)
-                    & edges_clear_of(other)
-                    & ~at(side.closing, rank(side.layout.movers, mover))
-                )
+                quiet = slide_edges(mover) & edges_clear_of(other) & ~closing_edges(mover)
                 stop = list_slides(mover, quiet, work.offsets, count)
             for move in range(count, stop):
                 moved = at(work.offsets, move)
@@ -155,6 +168,27 @@ def _list_symmetric(side: Side, mover: int, other: int, work: _Work, count: int)
     return count
 
 
+@inline
+def _list_targets(side: Side, start: int, length: int, work: _Work, count: int) -> int:
+    """List where some of the found positions stand once rows and columns change places."""
+    layout = side.layout
+    for number in range(length):
+        mover, other = _stones_at(side, at(work.found, start + number))
+        prefetch(layout.movers.places, rank(layout.movers, mover))
+        put(work.offsets, number, mover)
+        put(work.owners, number, other)
+    for number in range(length):
+        mover, other = at(work.offsets, number), at(work.owners, number)
+        place = place_of(layout.movers, mover)
+        if (place | place_of(layout.others, other)) & SYMMETRIC:
+            count = _list_symmetric(side, mover, other, work, count)
+        else:
+            put(work.target_rows, count, row_of(place))
+            put(work.target_sets, count, image(other, symmetry_of(place)))
+            count += 1
+    return count
+
+
 @kernel
 def _collect(side: Side, level: int, work: _Work, counter: Longs, room: int, ends: Ints, sets: Ints) -> int:
     """Gather positions of this level until there are `room`, sorted by the opposite row that they notify.
@@ -166,15 +200,9 @@ def _collect(side: Side, level: int, work: _Work, counter: Longs, room: int, end
         first = claim(counter, _CLAIM_LINES)
         if first * LANES >= len(side.states):
             break
-        for number in range(_find_level(side, first, level, work, True)):
-            mover, other = _stones_at(side, at(work.found, number))
-            place = place_of(side.layout.movers, mover)
-            if (place | place_of(side.layout.others, other)) & SYMMETRIC:
-                count = _list_symmetric(side, mover, other, work, count)
-            else:
-                put(work.target_rows, count, row_of(place))
-                put(work.target_sets, count, image(other, symmetry_of(place)))
-                count += 1
+        found = _find_level(side, first, level, work, True)
+        for start in range(0, found, _FLUSH_AT):
+            count = _list_targets(side, start, min(_FLUSH_AT, found - start), work, count)
     for row in range(len(ends)):
         put(ends, row, 0)
     for number in range(count):
@@ -183,6 +211,7 @@ def _collect(side: Side, level: int, work: _Work, counter: Longs, room: int, end
     for row in range(1, len(ends)):
         put(ends, row, at(ends, row) + at(ends, row - 1))
     for number in range(count):
+        prefetch(sets, at(ends, at(work.target_rows, min(number + 2 * _PREFETCH_AHEAD, count - 1))) - 1)
         row = at(work.target_rows, number)
         put(ends, row, at(ends, row) - 1)
         put(sets, at(ends, row), at(work.target_sets, number))
@@ -190,58 +219,98 @@ def _collect(side: Side, level: int, work: _Work, counter: Longs, room: int, end
 
 
 @inline
-def _apply(side: Side, changes: Ints, offsets: Ints, count: int) -> None:
+def _apply(side: Side, changes: Ints, level: int, offsets: Ints, count: int) -> None:
+    settled = 0
     for number in range(count):
         offset = at(offsets, number)
         change = at(changes, at(side.states, offset))
         put(side.states, offset, change)
-        put(side.soonest, offset >> 6, min(at(side.soonest, offset >> 6), change >> 8))
+        put(offsets, settled, offset)
+        settled += change >> 8
+    for number in range(settled):
+        line = at(offsets, number) // LANES
+        put(side.soonest, line, min(at(side.soonest, line), level + 1))
+
+
+@inline
+def _list_unslides(side: Side, row: int, sets: Ints, first: int, stop: int, work: _Work, count: int) -> int:
+    """Append the offsets of the predecessors, in a row, of some positions whose last move was a slide."""
+    other, start = at(side.layout.others.rows, row), row * side.layout.stride
+    clear, listed = edges_clear_of(other), 0
+    for number in range(first, stop):
+        moved = at(sets, number)
+        edges = slide_edges(moved) & clear & ~mill_edges(moved)
+        # A slide is the stones above their edges, of which the lowest counts. Writing more slides than
+        # there are costs less than the mispredicted end of a loop.
+        slide = moved << _EDGE_BITS | edges
+        for slot in range(_USUAL_SLIDES):
+            put(work.slides, listed + slot, slide)
+            slide &= slide - 1
+        for slot in range(_USUAL_SLIDES, popcount(edges)):
+            put(work.slides, listed + slot, slide)
+            slide &= slide - 1
+        listed += popcount(edges)
+    for number in range(listed):
+        slide = at(work.slides, number)
+        before = slide >> _EDGE_BITS ^ at(EDGES, trailing_zeros(slide))
+        offset = start + rank(side.layout.movers, extract(before, FULL ^ other))
+        prefetch(side.states, offset)
+        put(work.offsets, count + number, offset)
+    return count + listed
+
+
+@inline
+def _list_unflights(side: Side, row: int, sets: Ints, first: int, stop: int, work: _Work, count: int) -> int:
+    free, start = FULL ^ at(side.layout.others.rows, row), count
+    for number in range(first, stop):
+        if not mill_lines(at(sets, number)):
+            moved = extract(at(sets, number), free)
+            count = list_flights(moved, extract(free, free) ^ moved, work.offsets, count)
+    for number in range(start, count):
+        put(
+            work.offsets,
+            number,
+            row * side.layout.stride + rank(side.layout.movers, at(work.offsets, number)),
+        )
+    return count
 
 
 @kernel
-def _notify(side: Side, changes: Ints, ends: Ints, sets: Ints, offsets: Ints, counter: Longs) -> None:
+def _notify(
+    side: Side, changes: Ints, level: int, ends: Ints, sets: Ints, work: _Work, counter: Longs
+) -> None:
     """Apply `changes` to every predecessor, by a quiet move, of the positions that the threads collected."""
-    layout, count = side.layout, 0
-    rows, rows_a_claim = len(layout.others.rows), _CLAIM_BYTES // layout.stride + 1
+    count, rows = 0, len(side.layout.others.rows)
+    rows_a_claim = _CLAIM_BYTES // side.layout.stride + 1
     while True:
-        first = claim(counter, rows_a_claim)
-        if first >= rows:
+        first_row = claim(counter, rows_a_claim)
+        if first_row >= rows:
             break
-        for row in range(first, min(first + rows_a_claim, rows)):
-            other = at(layout.others.rows, row)
-            free, clear, start = FULL ^ other, edges_clear_of(other), row * layout.stride
+        for row in range(first_row, min(first_row + rows_a_claim, rows)):
             for thread in range(ends.shape[0]):
                 bound, base = thread * ends.shape[1] + row, thread * sets.shape[1]
-                for number in range(base + at(ends, bound), base + at(ends, bound + 1)):
-                    moved = at(sets, number)
-                    if not side.flies:
-                        edges = slide_edges(moved) & clear & ~mill_edges(moved)
-                        while edges:
-                            before = moved ^ at(EDGES, trailing_zeros(edges))
-                            offset = start + rank(layout.movers, extract(before, free))
-                            prefetch(side.states, offset)
-                            put(offsets, count, offset)
-                            edges, count = edges & edges - 1, count + 1
-                    elif not mill_lines(moved):
-                        stop = list_flights(moved, free ^ moved, offsets, count)
-                        for move in range(count, stop):
-                            put(offsets, move, start + rank(layout.movers, extract(at(offsets, move), free)))
-                        count = stop
+                last = base + at(ends, bound + 1)
+                for first in range(base + at(ends, bound), last, _SETS_A_ROUND):
+                    stop = min(first + _SETS_A_ROUND, last)
+                    if side.flies:
+                        count = _list_unflights(side, row, sets, first, stop, work, count)
+                    else:
+                        count = _list_unslides(side, row, sets, first, stop, work, count)
                     if count >= _FLUSH_AT:
-                        _apply(side, changes, offsets, count)
+                        _apply(side, changes, level, work.offsets, count)
                         count = 0
-    _apply(side, changes, offsets, count)
+    _apply(side, changes, level, work.offsets, count)
 
 
 def _changes(level: int, least_count: int) -> Ints:
-    """For each state of a predecessor: its new state, and above that the level at which this makes it due."""
+    """For each state of a predecessor: its new state, and above that a bit if this settles it."""
     states = np.arange(256, dtype=np.int32)
     if level % 2:
         settled = (states == UNLOSABLE) | (states > level + 1)
     else:
         settled = states == 255
         states += states >= least_count
-    return np.where(settled, (level + 1) << 8 | level + 1, NEVER << 8 | states).astype(np.int32)
+    return np.where(settled, 1 << 8 | level + 1, states).astype(np.int32)
 
 
 class Retrograde:
@@ -249,14 +318,11 @@ class Retrograde:
 
     def __init__(self, sides: list[Side], workers: Workers) -> None:
         self._sides, self._workers = sides, workers
-        claimed = _CLAIM_LINES * LANES
         # Small enough to bound memory; each further batch of a level passes over the opposite table again.
         self._room = min(_BATCH_POSITIONS, max(len(side.states) for side in sides) // 8) // workers.count + 1
-        # The last claim may overshoot, by more than its size where rows are symmetric. Untouched pages are free.
-        capacity = self._room + SYMMETRY_COUNT * claimed
-        listed = _FLUSH_AT + MOST_MOVES
-        sizes = (_CLAIM_LINES, claimed, listed, listed, capacity, capacity)
-        self._work = [_Work(*(np.empty(size, np.int32) for size in sizes)) for _ in range(workers.count)]
+        # The last claim overshoots, by more than its size where rows are symmetric. Unused pages cost nothing.
+        capacity = self._room + SYMMETRY_COUNT * _CLAIM_LINES * LANES
+        self._work = [_new_work(capacity) for _ in range(workers.count)]
         self._sets = np.empty((workers.count, capacity), np.int32)
 
     def run(self, report: Callable[[float], None]) -> None:
@@ -297,7 +363,7 @@ class Retrograde:
             )
 
         def notify(thread: int) -> None:
-            _notify(opposite, changes, ends, self._sets, self._work[thread].offsets, rows_done)
+            _notify(opposite, changes, level, ends, self._sets, self._work[thread], rows_done)
 
         settled = 0
         while lines_done[0] * LANES < len(side.states):

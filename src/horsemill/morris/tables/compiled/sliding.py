@@ -1,8 +1,5 @@
 """The values of a moving subspace that is not stored, in one pass over the stored one that it leads to."""
 
-from functools import lru_cache
-
-from horsemill.morris.board import POINTS
 from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
 from horsemill.morris.tables.codes import WON_IN_ONE, one_ply_earlier
 from horsemill.morris.tables.compiled.bits import deposit, extract
@@ -10,12 +7,11 @@ from horsemill.morris.tables.compiled.geometry import (
     EDGES,
     FULL,
     Bytes,
-    Ints,
     closing_edges,
     edges_clear_of,
     slide_edges,
 )
-from horsemill.morris.tables.compiled.layout import Layout, empty_bytes, layout_of, offset_of, rank, subsets
+from horsemill.morris.tables.compiled.layout import Layout, empty_bytes, layout_of, offset_of, rank
 from horsemill.morris.tables.compiled.successors import Successors
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
@@ -24,23 +20,7 @@ earlier_code = inline(one_ply_earlier)
 
 
 @kernel
-def _fill_closing(sets: Ints) -> None:
-    for number in range(len(sets)):
-        put(sets, number, closing_edges(at(sets, number)))
-
-
-@lru_cache(maxsize=2)
-def closing_by_rank(stones: int) -> Ints:
-    """`closing_edges` of every set of so many stones."""
-    sets = subsets(len(POINTS), stones)
-    _fill_closing(sets)
-    return sets
-
-
-@kernel
-def _derive(
-    layout: Layout, after: Successors, closing: Ints, first: int, stop: int, codes: Bytes, table: Bytes
-) -> None:
+def _derive(layout: Layout, after: Successors, first: int, stop: int, codes: Bytes, table: Bytes) -> None:
     last_capture = len(after.one_taken) - 1
     for row in range(first, stop):
         other = at(layout.others.rows, row)
@@ -51,7 +31,7 @@ def _derive(
             put(codes, 2 * column + 1, at(after.one_taken, min(offset, last_capture)))
         for column in range(len(layout.columns)):
             mover = deposit(at(layout.columns, column), free)
-            edges, takes = slide_edges(mover) & clear, at(closing, rank(layout.movers, mover))
+            edges, takes = slide_edges(mover) & clear, closing_edges(mover)
             best = WON_IN_ONE + 1  # With no move, this comes out as a loss in no plies.
             while edges:
                 edge, edges = trailing_zeros(edges), edges & edges - 1
@@ -62,11 +42,11 @@ def _derive(
 
 def derive_sliding(subspace: Subspace, after: Successors, workers: Workers) -> Bytes:
     """The side to move here has more stones than the other, so it never flies."""
-    layout, closing = layout_of(subspace), closing_by_rank(subspace.mover)
+    layout = layout_of(subspace)
     table = empty_bytes(len(layout.others.rows) * layout.stride)
 
     def derive_rows(first: int, stop: int) -> None:
-        _derive(layout, after, closing, first, stop, empty_bytes(2 * subspace.columns), table)
+        _derive(layout, after, first, stop, empty_bytes(2 * subspace.columns), table)
 
     workers.over_rows(derive_rows, len(layout.others.rows), layout.stride)
     return table
