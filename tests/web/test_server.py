@@ -127,6 +127,11 @@ def test_a_bad_body_gets_its_reason(client, route, body, reason):
     assert_refused(client.post(f"/_page/morris/{route}", content=content), 400, reason)
 
 
+def test_a_puzzle_that_needs_tables_says_how_to_build_them(client):
+    answer = client.post("/_page/morris/puzzle", json={"rules": "classic", "theme": "only-defence"})
+    assert_refused(answer, 409, "horsemill morris solve")
+
+
 @pytest.fixture
 def endless_solve(monkeypatch):
     """Boards of 13 files are never solved. The queue tells when such a solve starts and stops."""

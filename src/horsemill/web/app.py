@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from horsemill.errors import HorsemillError, InputError
+from horsemill.errors import HorsemillError, InputError, MissingTableError
 from horsemill.morris.tables import Tablebase
 from horsemill.web.chase_routes import ChaseRoutes
 from horsemill.web.guard import Guard, refusal
@@ -64,6 +64,8 @@ async def _explain(request: Request, error: Exception) -> Response:
             return refusal(400, str(error))
         case ClientDisconnect():
             return refusal(400, "the request was given up")
+        case MissingTableError():
+            return refusal(409, str(error))
         case HorsemillError():
             return refusal(500, str(error))
         case MemoryError():

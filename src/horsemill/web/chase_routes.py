@@ -29,7 +29,7 @@ _GAME_FIELDS = ("white", "black", "board", "torus", "holes", "white_policy", "bl
 _SOLUTIONS_KEPT = 8
 _SMALL_BOARD = 144
 _SAMPLE_PLIES = 1_000
-# The sheet follows a game for so many updates of a pair, about a second's work, and estimates the rest.
+# The sheet follows a game for so many updates of a pair, a few seconds at most, and estimates the rest.
 _PAIR_UPDATES = 200_000_000
 _FEWEST_FOLLOWED = 100
 

@@ -50,7 +50,7 @@ class Jobs:
         job, result = _Job(), Future[T]()
         ticket = request.headers.get("x-ticket", "")
         self._by_ticket[ticket] = job
-        # A daemon, so that Ctrl-C need not wait for a kernel that is compiling.
+        # A daemon, so that Ctrl-C need not wait for a solve.
         threading.Thread(target=self._work, args=(lane, job, work, result), daemon=True).start()
         waiting = asyncio.wrap_future(result)
         deadline = time.monotonic() + limits.JOB_SECONDS
