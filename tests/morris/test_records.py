@@ -127,6 +127,7 @@ def test_which_rules_a_record_has():
         ('[Event "x"]\n\n1. six *', ParseError, "line 3: '1. six \\*' is not a move"),
         ("five 13 20 19\n4 6", ParseError, "'five' is not a PlayOK move"),
         ("1. five 13\n2. 3", ParseError, "not a PlayOK move"),
+        ("1. d6 1\u2028-0 2. f4", ParseError, r"result '1\\u2028-0'"),
         ("1. d6 d2 0-1 2. f4", ParseError, "go on after the result"),
         ("d6 {never\nclosed", ParseError, "line 1: the comment .* never closed"),
         ("d6\n(d2", ParseError, "line 2: the variation .* never closed"),

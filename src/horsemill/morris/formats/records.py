@@ -137,7 +137,8 @@ class _Gatherer:
     def _add_after_result(self, token: Token) -> None:
         record = self.record
         if record.result and (token.kind == "number" or (token.kind == "word" and token.text[0].isdigit())):
-            record.refuse(ParseError, token.line, f"the moves go on after the result {record.result.text}")
+            cause = f"the moves go on after the result {quote(record.result.text)}"
+            record.refuse(ParseError, token.line, cause)
             record.result = None
 
     def _keep(self, token: Token) -> None:
