@@ -29,6 +29,7 @@ class Odds:
     @property
     def verdict(self) -> Literal["white", "black", "draw"]:
         """Who is likelier to win; `draw` if the two chances differ by less than 1e-6."""
-        if abs(self.white - self.black) < DRAW_MARGIN:
+        lead = float(self.white) - float(self.black)
+        if abs(lead) < DRAW_MARGIN:
             return "draw"
-        return "white" if self.white > self.black else "black"
+        return "white" if lead > 0 else "black"

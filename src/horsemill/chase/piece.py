@@ -14,15 +14,33 @@ Leap = tuple[int, int]
 """Files to the right and ranks forward, as the piece's owner sees the board."""
 
 _ATOMS = {
-    "W": (1, 0), "F": (1, 1), "D": (2, 0), "N": (2, 1), "A": (2, 2),
-    "H": (3, 0), "C": (3, 1), "Z": (3, 2), "G": (3, 3),
+    "W": (1, 0),
+    "F": (1, 1),
+    "D": (2, 0),
+    "N": (2, 1),
+    "A": (2, 2),
+    "H": (3, 0),
+    "C": (3, 1),
+    "Z": (3, 2),
+    "G": (3, 3),
 }
 _SHORTHANDS = {"K": "WF", "R": "W", "B": "F", "Q": "WF"}
 _RIDERS = "RBQ"
 _BETZA_OF_NAME = {
-    "king": "K", "queen": "Q", "rook": "R", "bishop": "B", "knight": "N", "wazir": "W", "ferz": "F",
-    "camel": "C", "zebra": "Z", "amazon": "QN", "archbishop": "BN", "chancellor": "RN",
-    "nightrider": "NN", "target": "",
+    "king": "K",
+    "queen": "Q",
+    "rook": "R",
+    "bishop": "B",
+    "knight": "N",
+    "wazir": "W",
+    "ferz": "F",
+    "camel": "C",
+    "zebra": "Z",
+    "amazon": "QN",
+    "archbishop": "BN",
+    "chancellor": "RN",
+    "nightrider": "NN",
+    "target": "",
 }
 _GIRAFFE = (4, 1)  # Betza's notation has no letter for it.
 PIECE_NAMES = tuple(sorted([*_BETZA_OF_NAME, "giraffe"]))

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from horsemill.chase.solver.chain import Mover
     from horsemill.chase.solver.choices import Policy
     from horsemill.chase.solver.pairs import Pairs
+    from horsemill.machine import Progress
 
 _STRIP = 256
 
@@ -44,6 +45,7 @@ class Solution:
             exact,
         )
         self._movers: dict[Side, Mover] = {}
+        self._weighted_lengths: list[tuple[Floats, Floats]] | None = None
 
     @property
     def game(self) -> Game:
@@ -58,6 +60,14 @@ class Solution:
     def error_bound(self) -> float:
         """A proven bound on the absolute error of every chance in the arrays."""
         return self._answer.error_bound
+
+    @property
+    def near_ties(self) -> bool:
+        """Whether some of a best player's moves were too close to tell apart, and were taken as tied.
+
+        `error_bound` allows for that. The expected plies, though, are then proven only for this policy.
+        """
+        return self._answer.near_ties
 
     @cached_property
     def white(self) -> Floats:
@@ -105,7 +115,7 @@ class Solution:
         return arrays
 
     def plies_by_winner(
-        self, white: Square | None = None, black: Square | None = None
+        self, white: Square | None = None, black: Square | None = None, progress: Progress | None = None
     ) -> tuple[float | None, float | None]:
         """The expected plies of the games that White wins and of those that Black wins. They carry no proof.
 
@@ -113,7 +123,7 @@ class Solution:
         """
         entries, weights = self._starts(white, black)
         odds = self.odds(white, black)
-        means = [[_mean(table.take(entries), weights) for table in both] for both in self._weighted_lengths]
+        means = [[_mean(table.take(entries), weights) for table in both] for both in self._lengths(progress)]
         first, second = (
             plies / chance if known > odds.error_bound and chance > 0 else None
             for known, (chance, plies) in zip((odds.white, odds.black), means, strict=True)
@@ -123,7 +133,10 @@ class Solution:
     def best_move(self, white: Square, black: Square, side: Side = "white") -> str | None:
         """The square that a best player moves to when it is its turn; None if it has to pass."""
         policy = self._policy(side)
-        first, second = (self._squares(square) for square in self._game.starts(white, black))
+        starts = self._game.starts(white, black)
+        if None in starts:
+            raise InvalidGameError("a best move needs both starts")
+        first, second = map(self._squares, starts)
         mover, other = (first, second) if side == "white" else (second, first)
         destination = self._pairs.destinations(policy.destinations, mover, other).item()
         return None if destination == mover.item() else self._game.board.squares[destination]
@@ -138,7 +151,7 @@ class Solution:
         return by_other.T if side == "white" else by_other
 
     def advance(self, mass: Floats, side: Side) -> tuple[Floats, float]:
-        """Play one side's ply from a distribution over pairs: the distribution after it, and the share taken."""
+        """Play one ply from a distribution over pairs: the distribution after it, and the share taken."""
         size = self._pairs.size
         if np.shape(mass) != (size, size):
             raise InvalidGameError(
@@ -228,12 +241,15 @@ class Solution:
             self._movers[side] = unfolded_mover(self._game, side, destinations)
         return self._movers[side]
 
-    @cached_property
-    def _weighted_lengths(self) -> list[tuple[Floats, Floats]]:
+    def _lengths(self, progress: Progress | None) -> list[tuple[Floats, Floats]]:
         from horsemill.chase.solver.flow import weighted_lengths
+        from horsemill.chase.solver.work import Work, never_backwards
 
-        with np.errstate(all="ignore"):
-            return weighted_lengths(self._game, self._pairs, self._policies)
+        if self._weighted_lengths is None:
+            work = Work(progress and never_backwards(progress), "solving for the length by winner")
+            with np.errstate(all="ignore"):
+                self._weighted_lengths = weighted_lengths(self._game, self._pairs, self._policies, work)
+        return self._weighted_lengths
 
 
 def _mean(values: Floats, weights: Indices) -> float:

@@ -80,7 +80,7 @@ class Endings:
         check_memory(size)
         self._solution, self._progress = solution, progress
         self.odds = solution.odds(white, black)
-        self.means = solution.plies_by_winner(white, black)
+        self.means = solution.plies_by_winner(white, black, progress)
         self._mass: Floats = np.zeros((size, size))
         rows, columns = (slice(None) if at is None else at for at in solution.game.starts(white, black))
         self._mass[rows, columns] = 1

@@ -78,8 +78,8 @@ def simulate(
     check_plies(cap, "a cap")
     white, black = start_names(solution.game, white, black)
     if cap is None:
+        cap = _patience(solution.plies_by_winner(white, black, progress))
         chances, mean, bound = _computed(solution, white, black)
-        cap = _patience(solution.plies_by_winner(white, black))
     else:
         chances, mean, bound = _computed_under_cap(solution, Endings(solution, white, black, progress), cap)
     _check_work(games, (mean or 0) * (1 - chances[2]) + cap * chances[2])

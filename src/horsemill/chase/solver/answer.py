@@ -20,3 +20,4 @@ class Answer(NamedTuple):
     plies_relative: float
     fractions: Mapping[int, list[Any]] | None = None
     """White's chance, that of no end, and the plies, for the entries whose floats are not exact."""
+    near_ties: bool = False

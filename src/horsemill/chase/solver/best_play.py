@@ -12,8 +12,9 @@ import numpy as np
 from horsemill.chase.solver.arrays import ROUNDOFF, Floats, Mask
 from horsemill.chase.solver.chain import can_reach, leads_into, playing, search_back, wins
 from horsemill.chase.solver.choices import Options, Policy
-from horsemill.chase.solver.equations import uncertified
-from horsemill.chase.solver.improvement import Aim, ceiling, improve, margin
+from horsemill.chase.solver.equations import KnownLength, uncertified
+from horsemill.chase.solver.improvement import Aim, ceiling, improve, margin, possible_gain
+from horsemill.chase.solver.ties import sharpen, tied
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
 
@@ -29,6 +30,7 @@ class Choice(NamedTuple):
     """Bounds on best play's chance of no end; None where the policy's own chance is such a bound."""
     plies_slack: float
     """The largest share by which the best expected length can differ from the policy's."""
+    length: KnownLength | None
 
 
 class _Enclosure(NamedTuple):
@@ -46,6 +48,7 @@ class Chooser:
         self._random, self._pairs, self._exact = random, own.pairs, exact
         self._options = Options(own.targets, own.legal)
         self._playing = playing(own.pairs)
+        self._length: KnownLength | None = None
 
     def choose(self, work: Work) -> Choice:
         self._classify(work.part(0.0, 0.1, "finding the sure wins"))
@@ -69,7 +72,7 @@ class Chooser:
         slack = self._aim_at_length(
             self._playing & ~unbounded, work.part(0.6, 1.0, "finding the best length")
         )
-        return Choice(self._policy, most_wins, most_never, least_never, slack)
+        return Choice(self._policy, most_wins, most_never, least_never, slack, self._length)
 
     def _classify(self, work: Work) -> None:
         """Find on the graph where a win is possible, where it is sure, and where only a draw is in reach."""
@@ -109,40 +112,50 @@ class Chooser:
         policy, values, plies = improve(self._random, policy, aim, work.part(0.05, 0.9))
         if self._exact or values is None or plies is None:
             return _Enclosure(aim, policy, goal.astype(float), 1.0, reaching.astype(float))
-        upper = ceiling(self._random, aim, values.values, plies, work.part(0.9, 1.0))
+        upper = ceiling(self._random, aim, values.values, plies.values, work.part(0.9, 1.0))
         return _Enclosure(aim, policy, values.values, margin(values), upper)
 
     def _aim_to_win(self, work: Work) -> tuple[_Enclosure, Options | None]:
         """Keep only the moves with the best chance to win.
 
-        If near ties are too costly to settle, keep those that look tied, and return all that may be.
+        If near ties cannot be settled, keep those that look tied, and return all that may be.
         """
+        pairs = self._pairs
+        winning = self._best_chance(self._options, self._sure, work.part(0.0, 0.4))
+        choosing = winning.aim.live[1]
+        self._options = self._options.into(choosing, pairs.flip(self._possible[0]))
+        aim = self._keep_near(winning, winning.upper)
+        if not tied(pairs, aim).any() or self._settle_ties(aim, work.part(0.4, 0.5)):
+            return winning, None
+        if winning.error >= 1.0:
+            raise uncertified()
+        lower, part = winning.values[0] - winning.error, work.part(0.5, 0.8, "telling near ties apart")
+        self._options = sharpen(self._random, aim, lower, winning.upper[0], part)
+        winning = self._best_chance(self._options, self._sure, work.part(0.8, 1.0))
+        aim = self._keep_near(winning, winning.upper)
+        if not tied(pairs, aim).any():
+            return winning, None
+        self._keep_near(winning, winning.values)
+        return winning, aim.options
+
+    def _keep_near(self, winning: _Enclosure, hopes: Floats) -> Aim:
+        """Adopt a policy, and keep the moves whose `hopes` reach the least that its own move is worth."""
+        self._policy, flip = winning.policy, self._pairs.flip
+        floor = winning.policy.total(flip(winning.values[0])) - winning.error - 2 * ROUNDOFF
+        self._options = self._options.at_least(winning.aim.live[1], flip(hopes[0]), floor)
+        return winning.aim._replace(options=self._options)
+
+    def _settle_ties(self, aim: Aim, work: Work) -> bool:
+        """Compare the moves in fractions, unless that is too costly."""
         from horsemill.chase.solver.exact import TooCostlyError, settle
 
-        pairs = self._pairs
-        winning = self._best_chance(self._options, self._sure, work.part(0.0, 0.8))
-        self._policy, choosing = winning.policy, winning.aim.live[1]
-        after = pairs.flip(winning.values[0])
-        floor = winning.policy.total(after) - winning.error - 2 * ROUNDOFF
-        candidates = self._options.into(choosing, pairs.flip(self._possible[0]))
-        self._options = candidates = candidates.at_least(choosing, pairs.flip(winning.upper[0]), floor)
-        entries = pairs.flipped_entries.astype(float)
-        several = candidates.highest(entries) != -candidates.highest(-entries)
-        if not (several & choosing & pairs.canonical).any():
-            return winning, None
         try:
-            aim = winning.aim._replace(options=candidates)
-            self._policy, ranks = settle(
-                self._random, winning.policy, aim, work.part(0.8, 1.0), not self._exact
-            )
+            self._policy, ranks = settle(self._random, self._policy, aim, work, thrifty=not self._exact)
         except TooCostlyError:
-            if winning.error >= 1.0:
-                raise uncertified() from None
-            self._options = candidates.at_least(choosing, after, floor)
-            return winning, candidates
-        after = pairs.flip(ranks)
-        self._options = candidates.at_least(choosing, after, self._policy.total(after))
-        return winning, None
+            return False
+        after = self._pairs.flip(ranks)
+        self._options = aim.options.at_least(aim.live[1], after, self._policy.total(after))
+        return True
 
     def _bound_never(self, doubtful: Options, work: Work) -> tuple[Floats, Floats]:
         """The chance of no end, however the unsettled ties fall."""
@@ -165,7 +178,8 @@ class Chooser:
             elif values is None:
                 raise uncertified()
             else:
-                slack += 2 * margin(values)
+                slack += possible_gain(self._policy, aim, values)
+                self._length = KnownLength(aim.live, values)
         if slack >= 0.5:
             raise uncertified()
         return slack / (1 - slack)

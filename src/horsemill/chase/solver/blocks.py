@@ -31,12 +31,12 @@ def find_blocks(turns: Indices) -> list[Block]:
     if len(turns) < 8:
         blocks = [_block(identity, flips[:2], signs) for signs in product((1, -1), repeat=len(flips[:2]))]
     else:
-        # The turns come in order: two mirrors along the axes, their product, then a diagonal mirror.
-        mirrors, diagonal = flips[:2], turns[4]
-        signs = [(axes, axes, last) for axes in (1, -1) for last in (1, -1)]
-        blocks = [_block(identity, [*mirrors, diagonal], choice) for choice in signs]
+        # The last flips are the two diagonal mirrors. Every board keeps its colours under those.
+        mirrors, across = flips[-2:], flips[0]
+        signs = [(both, both, last) for both in (1, -1) for last in (1, -1)]
+        blocks = [_block(identity, [*mirrors, across], choice) for choice in signs]
         squares, (basis,) = _block(identity, mirrors, (1, -1))
-        blocks.append(Block(squares, (basis, Basis(basis.vector[diagonal], basis.weight[diagonal]))))
+        blocks.append(Block(squares, (basis, Basis(basis.vector[across], basis.weight[across]))))
     return [block for block in blocks if len(block.squares)]
 
 

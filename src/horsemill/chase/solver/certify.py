@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.chase.solver.arrays import ROUNDOFF, Floats, largest
+from horsemill.chase.solver.arrays import ROUNDOFF, Array, Floats, largest
 from horsemill.chase.solver.chain import Chain
 from horsemill.chase.solver.work import Work
 
@@ -44,63 +44,70 @@ class Estimate(NamedTuple):
 
 
 def refinements(
-    chain: Chain, source: Floats, method: Method, tolerance: float, work: Work
+    chain: Chain, source: Array, method: Method, tolerance: float, work: Work
 ) -> Iterator[Estimate]:
-    """Ever better estimates, until the method stops gaining. The source must be held exactly.
+    """Ever better estimates, until the method stops gaining.
 
     Each correction has its own finer grid, so together they carry more than double precision.
     """
-    weights = [np.where(chain.live[side], chain.movers[side].degree, 1.0) for side in (0, 1)]
+    degrees = [mover.degree for mover in chain.movers]
     # Residuals are kept multiplied by the number of moves, which needs no division.
-    scaled = [source[side] * weights[side] for side in (0, 1)]
+    scaled = np.empty(source.shape)
+    for side in (0, 1):
+        np.multiply(source[side], degrees[side], out=scaled[side])
     slack = 0.0 if source.dtype == bool else ROUNDOFF * largest(source)
     residual, values, corrections, previous = source, None, 0.0, math.inf
     for count in range(_MOST_CORRECTIONS):
         guess = method(residual, tolerance, work if count == 0 else work.part(1.0, 1.0))
-        term = _subtract_guess(chain, guess, residual, scaled, weights)
+        term = _subtract_guess(chain, guess, residual, scaled)
         if term is None:
             return
         corrections += largest(term) if count else 0.0
         values = term if values is None else values + term
-        residual = np.empty_like(term)
-        for side in (0, 1):
-            np.divide(scaled[side], weights[side], out=residual[side])
-        once = largest(residual[~chain.live])
-        per_ply = largest(residual * chain.live) if once else largest(residual)
+        per_ply, once = _largest_residuals(chain, scaled)
         size = max(once, per_ply)
-        slack += 2 * ROUNDOFF * size
+        slack += 4 * ROUNDOFF * size
         rounding = 2 * count * ROUNDOFF
         yield Estimate(values, per_ply + slack, once + slack + 2 * rounding * corrections, rounding)
         if not 0 < size < previous / 2:
             return
-        previous = size
+        previous, residual = size, np.stack([scaled[side] / degrees[side] for side in (0, 1)])
 
 
-def _subtract_guess(
-    chain: Chain, guess: Guess, source: Floats, scaled: list[Floats], weights: list[Floats]
-) -> Floats | None:
+def _largest_residuals(chain: Chain, scaled: Floats) -> tuple[float, float]:
+    """On the live states, and on the others."""
+    live, others = [], []
+    for side, mover in enumerate(chain.movers):
+        residual, elsewhere = scaled[side] / mover.degree, ~chain.live[side]
+        others.append(largest(residual[elsewhere]))
+        residual[elsewhere] = 0.0
+        live.append(largest(residual))
+    return max(live), max(others)
+
+
+def _subtract_guess(chain: Chain, guess: Guess, source: Array, scaled: Floats) -> Floats | None:
     """Round a guess to its grid, take its exact effect off the scaled residuals, and return both tables."""
-    top = largest(guess.first) + (1.0 if source.dtype == bool else largest(source[1]))
-    if guess.second_met is not None:
-        top = max(top, largest(guess.second_met))
-    if not 1e-250 < top < 1e250:
+    tops = [largest(guess.first) + (1.0 if source.dtype == bool else largest(source[1]))]
+    tops += [] if guess.second_met is None else [largest(guess.second_met)]
+    if not 1e-250 < sum(tops) < 1e250:
         return None
     # A sum over moves, less as many times one value, stays below 2**53 steps of this grid.
     most_moves = max(mover.most_moves for mover in chain.movers)
-    grid = 2.0 ** (math.frexp(2.001 * most_moves * top)[1] - 53)
+    grid = 2.0 ** (math.frexp(2.001 * most_moves * max(tops))[1] - 53)
 
-    term = np.empty((2, *chain.pairs.shape))
+    term = np.empty(scaled.shape)
     _round_to(grid, guess.first, term[0])
     for side in (1, 0):
+        degree = chain.movers[side].degree
         change = chain.total(side, term[1 - side])
         change *= chain.live[side]
         if side == 1:
-            np.divide(change, weights[1], out=term[1])
+            np.divide(change, degree, out=term[1])
             term[1] += source[1]
             if guess.second_met is not None:
                 term[1][chain.pairs.met] = guess.second_met
             _round_to(grid, term[1], term[1])
-        change -= weights[side] * term[side]
+        change -= degree * term[side]
         scaled[side] += change
     return term
 

@@ -57,7 +57,7 @@ class Classes:
         np.minimum.at(first, meetings, white.pairs.column_of + np.array([[0], [width]]))
         distinct = np.flatnonzero(np.bincount(first[meetings].ravel()))
         self.count = len(distinct)
-        numbers = np.searchsorted(distinct, first)
+        numbers = np.searchsorted(distinct, np.arange(2 * width + 1)).astype(np.int32)[first]
         self._numbers = numbers[codes]
         self.of_meeting = numbers[meetings]
         """[side to move, square]: the class of the state with both pieces on that square."""
@@ -74,9 +74,9 @@ class Classes:
         """One side's table from a value for each class, and a last one for the classes without a meeting."""
         if side == 0:
             by_zone = self._numbers[:, self._black[self._anchors]]
-            return values[by_zone].take(self._white, axis=0)
+            return np.take(values[by_zone], self._white, axis=0)
         by_zone = self._numbers[self._white[self._anchors]].T[self._black_next]
-        return values[by_zone].take(self._black, axis=0)
+        return np.take(values[by_zone], self._black, axis=0)
 
     def can_win(self, side: int) -> Mask:
         """For each class, whether it holds a capture by one side."""

@@ -40,6 +40,16 @@ class Proven(NamedTuple):
         return (self.absolute + self.relative * largest(self.values)) * SAFETY
 
 
+class KnownLength(NamedTuple):
+    """The expected plies until a chain leaves some live states."""
+
+    live: Mask
+    plies: Proven
+
+    def sides_swapped(self) -> KnownLength:
+        return KnownLength(self.live[::-1], self.plies._replace(values=self.plies.values[::-1]))
+
+
 def uncertified() -> SolverError:
     return SolverError(
         "no method could certify an answer: this game is too badly conditioned for its size "
@@ -51,12 +61,20 @@ class Equations:
     """Proves that the chain surely leaves its live states, and how soon; raises SolverError if it cannot."""
 
     def __init__(
-        self, chain: Chain, work: Work, enough: float = ENOUGH, direct: Method | None = None
+        self,
+        chain: Chain,
+        work: Work,
+        enough: float = ENOUGH,
+        direct: Method | None = None,
+        known: KnownLength | None = None,
     ) -> None:
         self.chain, self._enough, self._direct = chain, enough, direct
         self._failed: set[Method] = set()
         self._elimination: Elimination | None = None
-        self.plies = self._solve(chain.live, _prove_plies, _relative_error, 1.0, work)
+        if known is not None and (known.live == chain.live).all():
+            self.plies = known.plies
+        else:
+            self.plies = self._solve(chain.live, _prove_plies, _relative_error, 1.0, work)
         self._longest = max(1.0, largest(self.plies.values) + self.plies.error) * SAFETY
 
     def chance(self, goal: Mask, work: Work) -> Proven:

@@ -28,31 +28,35 @@ def unfolded_mover(game: Game, side: Side, destinations: Indices | None) -> Move
 
 
 def weighted_lengths(
-    game: Game, pairs: Pairs, policies: Mapping[Side, Policy]
+    game: Game, pairs: Pairs, policies: Mapping[Side, Policy], work: Work
 ) -> list[tuple[Floats, Floats]]:
-    """For each winner, two tables: its chance, and the expected plies counting only the games that it wins."""
+    """For each side, two tables: its chance, and the expected plies counting only the games it wins."""
     check_memory(game.board, 400 * pairs.size * pairs.width, "the length by winner")
     white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
     chain = Chain((white, black), Prospects((white, black), Work()).live)
-    total = _solver(chain)
-    chances = [total(wins(pairs, side).astype(float)) for side in (0, 1)]
-    # Each ply adds one to the length of the games that the side goes on to win.
-    return [(chance[0], total(chance * chain.live)[0]) for chance in chances]
+    total = _solver(chain, work.part(0.0, 0.2))
+    tables = []
+    for side in (0, 1):
+        part = work.part(0.2 + 0.4 * side, 0.6 + 0.4 * side)
+        chance = total(wins(pairs, side).astype(float), part.part(0.0, 0.5))
+        # Each ply adds one to the length of the games that the side goes on to win.
+        tables.append((chance[0], total(chance * chain.live, part.part(0.5, 1.0))[0]))
+    return tables
 
 
-def _solver(chain: Chain) -> Callable[[Floats], Floats]:
+def _solver(chain: Chain, work: Work) -> Callable[[Floats, Work], Floats]:
     """Elimination keeps even tiny chances accurate, so it comes first where it is quick."""
     unknowns = len(chain.unknowns(0))
     if unknowns > QUICK_ELIMINATION:
         try:
-            equations = Equations(chain, Work())
-            return lambda source: equations.gains(source, Work()).values
+            equations = Equations(chain, work)
+            return lambda source, part: equations.gains(source, part).values
         except SolverError:
             if not can_eliminate(unknowns):
                 raise
-    elimination = Elimination(chain, Work())
+    elimination = Elimination(chain, work)
 
-    def total(source: Floats) -> Floats:
+    def total(source: Floats, _: Work) -> Floats:
         first = elimination.solve(chain.round_source(source))
         return np.stack([first, source[1] + chain.step(1, first)])
 

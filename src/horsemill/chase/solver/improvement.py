@@ -18,7 +18,7 @@ from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
 from horsemill.errors import SolverError
 
-_ACCURACIES = (1e-6, 1e-13)
+_ROUGH, _FINE = 5e-4, 1e-13
 _MOST_POLICIES = 60
 _LOOK_AHEAD = 30
 
@@ -37,40 +37,51 @@ class Improved(NamedTuple):
     policy: Policy
     values: Proven | None
     """The policy's own values; None if the iteration stopped before it ran out of improvements."""
-    plies: Floats | None
+    plies: Proven | None
 
 
 def improve(random: Walk, policy: Policy, aim: Aim, work: Work) -> Improved:
     """From a policy that surely leaves the live states to one that no single change clearly betters."""
-    candidate, tried = policy, 0
-    for accuracy in _ACCURACIES:
-        better: Policy | None = candidate
-        while better is not None:
-            candidate, tried = better, tried + 1
-            share = work.part((tried - 1) / (tried + 3), tried / (tried + 4))
-            chain = Chain((random, candidate), aim.live)
-            try:
-                equations = Equations(chain, share, accuracy)
-                values = equations.plies if aim.goal is None else equations.chance(aim.goal, share)
-            except SolverError:
-                return Improved(policy, None, None)
-            policy = candidate
-            if tried > _MOST_POLICIES:
-                return Improved(policy, None, None)
-            better = _look_ahead(chain, policy, aim, values, share)
-    return Improved(policy, values, equations.plies.values)
+    candidate = policy
+    for tried in range(_MOST_POLICIES):
+        part = work.part(tried / (tried + 3), (tried + 1) / (tried + 4))
+        chain = Chain((random, candidate), aim.live)
+        try:
+            equations = Equations(chain, part, _FINE if tried else _ROUGH)
+            values = equations.plies if aim.goal is None else equations.chance(aim.goal, part)
+        except SolverError:
+            break
+        policy = candidate
+        # Plies count against waiting for ever, so there a first, rough step may take any gain.
+        clearly = margin(values) if tried or aim.goal is not None else 0.0
+        better = _look_ahead(chain, policy, aim, values.values[0], clearly, part)
+        if better is None and tried:
+            return Improved(policy, values, equations.plies)
+        candidate = better or policy
+    return Improved(policy, None, None)
 
 
 def margin(values: Proven) -> float:
-    """A move that looks better by more than this is better. When none does, none is by twice this."""
+    """A move that looks better by more than this is better."""
     return 2 * values.error + 4 * ROUNDOFF * largest(values.values)
 
 
-def _look_ahead(chain: Chain, policy: Policy, aim: Aim, values: Proven, work: Work) -> Policy | None:
+def possible_gain(policy: Policy, aim: Aim, values: Proven) -> float:
+    """The most that a move to another state could better the policy's own move, anywhere."""
+    pairs = policy.pairs
+    entries, after = pairs.flipped_entries, pairs.flip(aim.sign * values.values[0])
+    chosen, choosing = policy.total(entries), aim.live[1] & pairs.canonical
+    others = aim.options.narrowed(choosing, lambda targets: entries[targets] != chosen)
+    gains = others.highest(after) - policy.total(after) + margin(values)
+    return float(gains.max(initial=0.0, where=choosing))
+
+
+def _look_ahead(
+    chain: Chain, policy: Policy, aim: Aim, values: Floats, clearly: float, work: Work
+) -> Policy | None:
     """Value iteration from the policy's values. Ties keep their move, or the chooser might wait for ever."""
     source = aim.sign * aim.live if aim.goal is None else aim.goal.astype(float)
-    theirs, clearly = aim.sign * values.values[0], margin(values)
-    start = policy
+    theirs, start = aim.sign * values, policy
     for _ in range(_LOOK_AHEAD):
         after = chain.pairs.flip(theirs)
         best, destinations = aim.options.best(after)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def bicgstab(step: Operator, source: Floats, tolerance: float, patience: int, wo
         image = step(along)
         return np.subtract(along, image, out=image)
 
-    def add(target: Floats, factor: float, vector: Floats) -> None:
+    def add(target: Floats, factor: float | np.floating[Any], vector: Floats) -> None:
         target += np.multiply(vector, factor, out=scratch)
 
     while least > tolerance and waited < patience:

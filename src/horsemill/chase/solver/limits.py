@@ -78,7 +78,7 @@ def walk_bytes(piece: Piece, pairs: Pairs) -> float:
 
 
 def suits_spectral(game: Game, pairs: Pairs) -> bool:
-    """Two random leapers whose leaps can be taken back. With shifts, so few pairs remain that iterating wins."""
+    """Two random leapers whose leaps can be taken back. With shifts, few pairs remain: iterating wins."""
     return not pairs.has_shifts and all(
         game.policy(side) == "random" and _is_reversible_leaper(game.piece(side)) for side in SIDES
     )

@@ -68,8 +68,10 @@ def _solve(game: Game, walks: dict[Side, Walk], exact: bool, work: Work) -> Solv
         return exact_answer(movers, work), policies
     if suits_spectral(game, walks["white"].pairs):
         return solve_leapers(walks["white"], walks["black"], work), policies
-    answer = solve_chain(movers, work)
-    return (_widened(answer, choice, chooser) if chooser else answer), policies
+    if chooser is None:
+        return solve_chain(movers, work), policies
+    known = choice.length.sides_swapped() if choice.length and chooser == "white" else choice.length
+    return _widened(solve_chain(movers, work, known), choice, chooser), policies
 
 
 def _widened(answer: Answer, choice: Choice, chooser: Side) -> Answer:
@@ -93,6 +95,7 @@ def _widened(answer: Answer, choice: Choice, chooser: Side) -> Answer:
     growth = (1 + choice.plies_slack) * SAFETY
     return answer._replace(
         error_bound=bound,
+        near_ties=choice.most_wins is not None,
         plies_absolute=answer.plies_absolute * growth,
         plies_relative=(answer.plies_relative + choice.plies_slack) * growth,
     )

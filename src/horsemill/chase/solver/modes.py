@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.chase.solver.arrays import Floats, Indices
+from horsemill.chase.solver.arrays import Floats, Indices, Mask
 from horsemill.chase.solver.blocks import Block
 from horsemill.chase.solver.pairs import Pairs
 from horsemill.chase.solver.walk import Walk
@@ -32,9 +32,26 @@ def find_spectrum(walk: Walk, block: Block) -> Spectrum:
     entries = walk.real[:, block.squares] * weight[targets] / weight[block.squares]
     entries *= scale * scale[vector[targets]]
     matrix = np.bincount((np.arange(size) * size + vector[targets]).ravel(), entries.ravel(), size * size)
-    values, vectors = np.linalg.eigh(matrix.reshape(size, size))
+    pairs, square = walk.pairs, matrix.astype(float, copy=False).reshape(size, size)
+    dark = (pairs.file + pairs.rank)[block.squares] % 2 == 0
+    changes_colour = not entries[dark[vector[targets]] == dark].any() and 0 < dark.sum() < size
+    values, vectors = _two_colour_eigh(square, dark) if changes_colour else np.linalg.eigh(square)
     vectors *= scale[:, None]
     return Spectrum(values, vectors)
+
+
+def _two_colour_eigh(matrix: Floats, dark: Mask) -> tuple[Floats, Floats]:
+    """A piece that always changes colour needs only the singular vectors of a quarter of its matrix."""
+    left, singular, right = np.linalg.svd(matrix[np.ix_(dark, ~dark)])
+    count, darks = len(singular), len(left)
+    vectors = np.zeros_like(matrix)
+    vectors[dark, :count] = vectors[dark, count : 2 * count] = left[:, :count] * 0.5**0.5
+    vectors[~dark, :count] = right[:count].T * 0.5**0.5
+    vectors[~dark, count : 2 * count] = -vectors[~dark, :count]
+    # The colour with more squares has vectors left over, which one move wipes out.
+    more, spare = (dark, left[:, count:]) if darks > count else (~dark, right[count:].T)
+    vectors[more, 2 * count :] = spare
+    return np.concatenate([singular, -singular, np.zeros(len(matrix) - 2 * count)]), vectors
 
 
 def response(white: Spectrum, black: Spectrum) -> Floats:

@@ -8,7 +8,7 @@ from horsemill.chase.solver.answer import Answer
 from horsemill.chase.solver.arrays import ROUNDOFF, Floats, Mask
 from horsemill.chase.solver.chain import Chain, Mover, can_reach, playing, wins
 from horsemill.chase.solver.classes import Classes
-from horsemill.chase.solver.equations import Equations, Proven
+from horsemill.chase.solver.equations import Equations, KnownLength
 from horsemill.chase.solver.spectral import Spectral
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
@@ -28,11 +28,11 @@ class Prospects:
         self.live = playing(pairs) & ~self.endless
 
 
-def solve_chain(movers: tuple[Mover, Mover], work: Work) -> Answer:
+def solve_chain(movers: tuple[Mover, Mover], work: Work, known: KnownLength | None = None) -> Answer:
     """For any two movers, White first."""
     prospects = Prospects(movers, work.part(0.0, 0.05))
     chain = Chain(movers, prospects.live)
-    equations = Equations(chain, work.part(0.05, 0.5, "solving for the length"))
+    equations = Equations(chain, work.part(0.05, 0.5, "solving for the length"), known=known)
     never, never_error = None, 0.0
     if prospects.endless.any():
         never = prospects.endless[0].astype(float)
@@ -41,9 +41,8 @@ def solve_chain(movers: tuple[Mover, Mover], work: Work) -> Answer:
         never = np.where(prospects.live[0], proven.values[0].clip(0, 1), prospects.endless[0])
         never *= prospects.may_not_end[0]
         never_error = proven.error
-    white = equations.chance(wins(chain.pairs, 0), work.part(0.5, 1.0, "solving for the chances"))
     can_win = [states[0] for states in prospects.can_win]
-    return _answer(white, never, never_error, equations.plies, can_win, prospects.may_not_end[0])
+    return _answer(equations, never, never_error, can_win, prospects.may_not_end[0], work.part(0.5, 1.0))
 
 
 def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:
@@ -55,28 +54,30 @@ def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:
     spectral = Spectral(white, black, classes, work.part(0.0, 0.4, "diagonalising the two walks"))
     chain = Chain((white, black), live)
     equations = Equations(chain, work.part(0.4, 0.7, "solving for the length"), direct=spectral)
-    chance = equations.chance(wins(pairs, 0), work.part(0.7, 1.0, "solving for the chances"))
     can_win = [classes.table(classes.can_win(side)) for side in (0, 1)]
     never = endless.astype(float) if endless.any() else None
-    return _answer(chance, never, 0.0, equations.plies, can_win, endless)
+    return _answer(equations, never, 0.0, can_win, endless, work.part(0.7, 1.0))
 
 
 def _answer(
-    chance: Proven,
+    equations: Equations,
     never: Floats | None,
     never_error: float,
-    plies: Proven,
     can_win: list[Mask],
     unbounded: Mask,
+    work: Work,
 ) -> Answer:
-    """Put in the values that the graph knows exactly; that moves no value further from the truth."""
+    """Find White's chance. Where one side cannot win, it is all that the chance of no end leaves, or 0."""
     ending = 1.0 if never is None else 1.0 - never
-    white = chance.values[0].clip(0.0, ending)
-    np.copyto(white, ending, where=~can_win[1])
-    white *= can_win[0]
-    if never is not None:
-        never[~(can_win[0] | can_win[1])] = 1.0
+    white, bound = can_win[0] * ending, 2 * never_error + 4 * ROUNDOFF
+    contested = can_win[0] & can_win[1]
+    if contested.any():
+        chance = equations.chance(
+            wins(equations.chain.pairs, 0), work.part(0.0, 1.0, "solving for the chances")
+        )
+        np.copyto(white, chance.values[0].clip(0.0, ending), where=contested)
+        bound += chance.error
+    plies = equations.plies
     lengths = plies.values[0].clip(1.0, None)
     lengths[unbounded] = np.inf
-    bound = chance.error + 2 * never_error + 4 * ROUNDOFF
     return Answer(white, never, lengths, bound, plies.absolute, plies.relative)

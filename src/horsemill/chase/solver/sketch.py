@@ -16,7 +16,7 @@ from horsemill.chase.solver.work import Work
 
 _SLOW = 0.51
 _ROUNDS = 10
-_STRIP_ENTRIES = 1 << 18
+_STRIP_ENTRIES = 1 << 16
 
 
 class Sketch:

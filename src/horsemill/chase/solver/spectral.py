@@ -23,6 +23,7 @@ from horsemill.chase.solver.work import Work
 _PLAIN_UP_TO = 150
 """On boards this small, blocks and the sketch cost more than they save."""
 
+_SMALL_BLOCK = 1200
 _GOOD_ENOUGH = 3e-11
 _MOST_PASSES = 6
 _MOST_STEPS = 150
@@ -101,12 +102,18 @@ def _find_modes(white: Walk, black: Walk, plain: bool, work: Work) -> list[Modes
     pairs = white.pairs
     blocks = find_blocks(pairs.turns[: 1 if plain else None])
     same = np.array_equal(white.targets, black.targets) and np.array_equal(white.real, black.real)
-    costs = np.cumsum([0.0] + [len(block.squares) ** 3 for block in blocks])
-    modes = []
-    for block, start, end in zip(blocks, costs / costs[-1], costs[1:] / costs[-1], strict=False):
-        first = find_spectrum(white, block)
-        work.tick((start + end) / 2)
-        second = first if same else find_spectrum(black, block)
-        modes.append(Modes(pairs, block, first, second, response(first, second)))
-        work.tick(end)
-    return modes
+    walks = [white] if same else [white, black]
+    tasks = [(walk, block) for block in reversed(blocks) for walk in walks]
+    costs = np.cumsum([len(block.squares) ** 3 for _, block in tasks])
+    # Threads inside one small decomposition mostly wait for each other, so each thread takes its own.
+    at_once = len(tasks) if len(blocks[-1].squares) <= _SMALL_BLOCK else 1
+    spectra = []
+    for first in range(0, len(tasks), at_once):
+        spectra += white.threads.map(lambda task: find_spectrum(*task), tasks[first : first + at_once])
+        work.tick(costs[len(spectra) - 1] / costs[-1])
+    return [
+        Modes(pairs, block, first, second, response(first, second))
+        for block, first, second in zip(
+            reversed(blocks), spectra[:: len(walks)], spectra[len(walks) - 1 :: len(walks)], strict=True
+        )
+    ]

@@ -13,6 +13,7 @@ from horsemill.chase.solver.work import Threads
 _ONE_TILE_UP_TO = 128
 _TILE_SQUARES = 16
 _BATCH_BYTES = 1 << 18
+_BATCHES_A_TASK = 16
 
 
 class TiledMatrix:
@@ -46,12 +47,18 @@ class TiledMatrix:
             return weights @ table
         result = np.empty((self._size + 1, table.shape[1]), dtype=table.dtype)
 
-        def multiply(tiles: slice) -> None:
-            result[self._rows[tiles]] = weights[tiles] @ table.take(self._sources[tiles], axis=0, mode="wrap")
-
         count, sources = self._sources.shape
         batch = max(1, _BATCH_BYTES // (sources * table[0].nbytes))
-        self._threads.each(multiply, [slice(first, first + batch) for first in range(0, count, batch)])
+
+        def multiply(firsts: range) -> None:
+            for first in firsts:
+                tiles = slice(first, first + batch)
+                gathered = table.take(self._sources[tiles], axis=0, mode="wrap")
+                result[self._rows[tiles]] = weights[tiles] @ gathered
+
+        firsts = range(0, count, batch)
+        tasks = [firsts[at : at + _BATCHES_A_TASK] for at in range(0, len(firsts), _BATCHES_A_TASK)]
+        self._threads.map(multiply, tasks)
         return result[:-1]
 
 

@@ -17,7 +17,7 @@ class Walk:
     """The array twin of `Game.moves`. A pass is a move to the piece's own square."""
 
     def __init__(self, game: Game, side: Side, pairs: Pairs, threads: Threads) -> None:
-        self.pairs, self._threads = pairs, threads
+        self.pairs, self.threads = pairs, threads
         size = pairs.size
         turn = 1 if side == "white" else -1
         routes = [_route(pairs, turn * x, turn * y, reach) for (x, y), reach in game.piece(side).rides]
@@ -43,11 +43,11 @@ class Walk:
 
     @cached_property
     def matrix(self) -> TiledMatrix:
-        return TiledMatrix(self.pairs, self.origins, self.ends, self._threads)
+        return TiledMatrix(self.pairs, self.origins, self.ends, self.threads)
 
     @cached_property
     def _transpose(self) -> TiledMatrix:
-        return TiledMatrix(self.pairs, self.ends, self.origins, self._threads)
+        return TiledMatrix(self.pairs, self.ends, self.origins, self.threads)
 
     def total(self, after: Floats) -> Floats:
         """For each entry, the sum of `after` over its moves. Only additions, so exact on a coarse grid."""

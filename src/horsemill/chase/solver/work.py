@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from horsemill.machine import Progress
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Work:
@@ -44,17 +48,15 @@ def never_backwards(progress: Progress) -> Progress:
 
 
 class Threads:
-    """Large matrix products use the threads of the BLAS library; many small ones share a pool."""
+    """Large matrix products use the threads of the BLAS library; smaller tasks share a pool."""
 
     def __init__(self) -> None:
-        self._share: Callable[[Callable[[slice], None], Sequence[slice]], None] | None = None
+        self._map: Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]] | None = None
 
-    def each(self, task: Callable[[slice], None], parts: Sequence[slice]) -> None:
-        if self._share and len(parts) >= 32:
-            self._share(task, parts)
-        else:
-            for part in parts:
-                task(part)
+    def map(self, task: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+        if self._map and len(items) > 1:
+            return self._map(task, items)
+        return [task(item) for item in items]
 
     @contextmanager
     def using(self, count: int) -> Iterator[None]:
@@ -64,17 +66,13 @@ class Threads:
 
         blas = ThreadpoolController().select(user_api="blas")
 
-        def share(task: Callable[[slice], None], parts: Sequence[slice]) -> None:
-            def run(first: int) -> None:
-                for part in parts[first::count]:
-                    task(part)
-
+        def share(task: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
             with blas.limit(limits=1):
-                list(pool.map(run, range(count)))
+                return list(pool.map(task, items))
 
         with ThreadPoolExecutor(count) as pool, blas.limit(limits=count):
-            self._share = share if count > 1 else None
+            self._map = share if count > 1 else None
             try:
                 yield
             finally:
-                self._share = None
+                self._map = None

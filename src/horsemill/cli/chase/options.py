@@ -13,7 +13,7 @@ from horsemill import chase
 from horsemill.chase.game import POLICIES, SIDES, Game
 from horsemill.chase.reports.wording import split_start, start_names
 from horsemill.cli.options import threads_option
-from horsemill.cli.output import progress_bar
+from horsemill.cli.output import progress_bar, warn
 from horsemill.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,7 +37,10 @@ class Setup:
 
     def solve(self, *, exact: bool = False) -> Solution:
         with progress_bar() as progress:
-            return chase.solve(self.game, exact=exact, threads=self.threads, progress=progress)
+            solution = chase.solve(self.game, exact=exact, threads=self.threads, progress=progress)
+        if solution.near_ties:
+            warn("some best moves are too close to tell apart; the length holds for the ones chosen here")
+        return solution
 
 
 def read_setup(

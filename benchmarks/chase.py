@@ -1,0 +1,148 @@
+"""Whole-process time and memory of `horsemill chase odds`, beside a SciPy script and the Storm model checker.
+
+Run `python benchmarks/chase.py [ROW ...]`; `--help` lists the rows. It needs the `bench` dependency group,
+the peers in ../shared/chase/peers, and Linux or macOS. Everything runs on one thread.
+"""
+
+import argparse
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from horsemill.chase import Board
+
+PEERS = Path(__file__).resolve().parents[2] / "shared" / "chase" / "peers"
+HORSEMILL = (sys.executable, "-m", "horsemill", "chase")
+MOST_RUNS, SECONDS_OF_RUNS = 7, 6.0
+
+
+class Row(NamedTuple):
+    side: int
+    peer_side: int | None
+    """The board of the two king-against-knight peers; None races Storm on the exported model."""
+    floor: float
+    aim: float
+    options: tuple[str, ...] = ()
+    white: str = "king"
+    most_bytes: float = math.inf
+
+
+ROWS = {
+    "8": Row(8, 8, 1.2, 2),
+    "32": Row(32, 32, 40, 120),
+    "hole": Row(32, 32, 4, 20, ("--holes", "b3")),
+    "64": Row(64, 32, 2, 10, most_bytes=1e9),
+    "128": Row(128, 32, 0, 0.25, most_bytes=8e9),
+    "queen": Row(16, None, 10, 30, white="queen"),
+    "best": Row(16, None, 3, 10, ("--white-policy", "best")),
+}
+
+
+class Run(NamedTuple):
+    wall: float
+    cpu: float
+    peak_bytes: int
+    answer: dict
+
+
+def run_once(command):
+    environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - start
+    if status:
+        sys.exit(f"{' '.join(map(str, command))} failed")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(wall, usage.ru_utime + usage.ru_stime, peak, json.loads(output.splitlines()[-1]))
+
+
+@cache
+def measure(label, *command):
+    """The median of as many runs as fit into a few seconds."""
+    runs = [run_once(command)]
+    while len(runs) < MOST_RUNS and sum(run.wall for run in runs) < SECONDS_OF_RUNS:
+        runs.append(run_once(command))
+    run = sorted(runs, key=lambda run: run.wall)[(len(runs) - 1) // 2]
+    print(
+        f"  {label:18} wall {run.wall:8.3f} s  CPU {run.cpu:8.3f} s  {run.peak_bytes / 1e6:6.0f} MB",
+        flush=True,
+    )
+    return run
+
+
+def measure_peer(row, game):
+    if row.peer_side:
+        size = str(row.peer_side)
+        runs = [
+            measure(f"{name} {size}", sys.executable, PEERS / f"{name}_peer.py", size)
+            for name in ("scipy", "storm")
+        ]
+        return min(runs, key=lambda run: run.wall)
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "chase.prism")
+        model.write_bytes(subprocess.check_output([*HORSEMILL, "export", *game]))
+        return measure("Storm on export", sys.executable, __file__, "--storm", model)
+
+
+def check_with_storm(path):
+    """Storm's fast solvers, which give no guarantee, on White's chance and, in a chain, the length."""
+    import stormpy
+    from stormpy import environments
+
+    program = stormpy.parse_prism_program(path)
+    listed = dict(re.findall(r'^//\s+"(\w+)": (.*);$', Path(path).read_text(), re.MULTILINE))
+    formulas = [formula for name, formula in listed.items() if name == "white" or "plies" in name]
+    queries = stormpy.parse_properties("; ".join(formulas), program)
+    model = stormpy.build_model(program, queries)
+    environment = stormpy.Environment()
+    environment.solver().force_soundness = False
+    environment.solver().set_linear_equation_solver_type(environments.EquationSolverType.GMMXX)
+    results = [stormpy.model_checking(model, query, environment=environment) for query in queries]
+    (start,) = model.initial_states
+    print(json.dumps({"p_white": results[0].get_value(start), "queries": formulas}))
+
+
+def race(name):
+    row = ROWS[name]
+    corner = Board(row.side, row.side).squares[-1]
+    game = ["--white", f"{row.white}@a1", "--black", f"knight@{corner}", "--board", f"{row.side}x{row.side}"]
+    game += row.options
+    print(" ".join(game), flush=True)
+    peer = measure_peer(row, game)
+    ours = measure("horsemill", *HORSEMILL, "odds", *game, "--json")
+    same_game = row.peer_side in (None, row.side) and "--holes" not in game
+    if same_game and abs(ours.answer["white"] - peer.answer["p_white"]) > 1e-4:
+        sys.exit(f"the answers differ: {ours.answer} and {peer.answer}")
+    speed = f"{peer.wall / ours.wall:.2f} times as fast (CPU {peer.cpu / ours.cpu:.2f})"
+    memory = f"{ours.peak_bytes / peer.peak_bytes:.3f} of the memory"
+    print(f"  {speed}; floor {row.floor}, aim {row.aim}; {memory}; bound {ours.answer['error_bound']:.1e}")
+    most_bytes = peer.peak_bytes / 10 if name == "32" else row.most_bytes
+    return peer.wall >= row.floor * ours.wall and ours.peak_bytes < most_bytes
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; all by default")
+    parser.add_argument("--storm", metavar="MODEL", help="only run Storm on an exported model")
+    arguments = parser.parse_args()
+    if arguments.storm:
+        return check_with_storm(arguments.storm)
+    if unknown := set(arguments.rows) - set(ROWS):
+        parser.error(f"unknown row {unknown.pop()}")
+    missed = [name for name in arguments.rows or ROWS if not race(name)]
+    return f"below the floor: {', '.join(missed)}" if missed else None
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,120 @@
+"""Badly conditioned games, near ties, and methods that fail or lie."""
+
+from fractions import Fraction
+from itertools import permutations
+
+import chase_twin as twin
+import numpy as np
+import pytest
+
+from horsemill.chase import Game, solve
+from horsemill.chase.solver import elimination, equations, exact, krylov, methods, rational, spectral
+from horsemill.errors import SolverError
+
+DRIFTING = Game("fWbWfDfH", "fWbWfDfH", "1x30")
+
+
+@pytest.fixture
+def no_fractions(monkeypatch):
+    monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
+
+
+def assert_true_to(solution, truth):
+    for pair in permutations(range(solution.game.board.size), 2):
+        odds = truth.odds(*pair)
+        twin.assert_within_bounds(solution.odds(*pair), (odds.white, odds.black, odds.expected_plies))
+
+
+def break_down(step, source, *_):
+    return np.full_like(source, np.nan)
+
+
+def test_games_of_1e13_plies_are_proven_in_floating_point(no_fractions):
+    solution = solve(DRIFTING)
+    assert np.nanmax(solution.expected_plies) > 1e13
+    assert_true_to(solution, solve(DRIFTING, exact=True))
+
+
+def test_a_small_game_beyond_floating_point_falls_back_on_fractions():
+    solution = solve(Game("fRbW", "fRbW", "1x36"))
+    assert np.nanmax(solution.expected_plies) > 1e25
+    assert solution.error_bound < 1e-15
+    assert isinstance(solution.odds("a1", "a2").white, float)
+
+
+def test_a_hopeless_game_says_so(no_fractions):
+    with pytest.raises(SolverError, match="no method could certify"):
+        solve(Game("fRbW", "fRbW", "1x36"))
+
+
+def test_a_long_delay_is_found_although_every_move_looks_alike():
+    game = Game("wazir", "wazir", "5x5", white_policy="best")
+    assert_true_to(solve(game), solve(game, exact=True))
+
+
+@pytest.mark.parametrize("rung", ["gmres", "elimination", "fractions"])
+def test_each_fallback_takes_over(rung, monkeypatch):
+    game = Game("rook", "fsWfF", "4x4", holes="b2")
+    monkeypatch.setattr(krylov, "bicgstab", break_down)
+    if rung == "gmres":
+        monkeypatch.setattr(equations, "QUICK_ELIMINATION", 0)
+    if rung != "elimination":
+        monkeypatch.setattr(elimination.Elimination, "solve", break_down)
+    if rung != "fractions":
+        monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
+    assert_true_to(solve(game), solve(game, exact=True))
+
+
+@pytest.mark.parametrize("lie", [1e-11, 1e-7, 0.3])
+def test_a_wrong_guess_is_caught_or_counted_in_the_bound(lie, monkeypatch, no_fractions):
+    honest = spectral.Spectral.__call__
+
+    def lying(self, *arguments):
+        guess = honest(self, *arguments)
+        return guess._replace(first=guess.first * (1 + lie))
+
+    monkeypatch.setattr(spectral.Spectral, "__call__", lying)
+    game = Game("king", "knight", "4x5")
+    assert_true_to(solve(game), solve(game, exact=True))
+
+
+@pytest.mark.parametrize("holes", ["", "b3", "c3"])
+@pytest.mark.parametrize("pieces", [("king", "knight"), ("wazir", "target"), ("FA", "camel")], ids="-".join)
+def test_the_fast_method_needs_no_fallback(pieces, holes, monkeypatch):
+    monkeypatch.setattr(krylov, "bicgstab", lambda *_: pytest.fail("fell back"))
+    assert solve(Game(*pieces, "13x13", holes=holes)).error_bound < 1e-9
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        Game("ferz", "fsW", "4x3", white_policy="best"),
+        Game("fsR", "sWfF", "3x5", black_policy="best"),
+        Game("fRsW", "ferz", "4x3", black_policy="best"),
+        Game("sWfF", "fNbW", "5x4", holes="d3", black_policy="best"),
+    ],
+    ids=repr,
+)
+def test_the_bound_holds_when_ties_cannot_be_settled(game, monkeypatch, no_fractions):
+    truth = solve(game, exact=True)
+    monkeypatch.setattr(exact, "_THRIFTY_COST", 0)
+    monkeypatch.setattr(methods, "USELESS", 10)
+    solution = solve(game)
+    assert solution.near_ties and not truth.near_ties
+    for name in ("white", "black", "never"):
+        assert np.nanmax(abs(getattr(solution, name) - getattr(truth, name))) <= solution.error_bound
+
+
+def test_risks_of_1e_minus_14_are_told_apart():
+    solution = solve(Game("knight", "queen", "16x16", white_policy="best"))
+    assert np.nanmin(solution.black[solution.black > 0]) < 1e-13
+    assert not solution.near_ties
+    # Taking such moves for ties gives about 47.
+    assert solution.odds("a1", "p16").expected_plies == pytest.approx(51.8425756763)
+
+
+def test_fractions_from_a_second_process(monkeypatch):
+    monkeypatch.setattr(rational, "_IN_PROCESS_UP_TO", 1)
+    monkeypatch.setattr(rational, "_solve", lambda *_: pytest.fail("the second process failed"))
+    odds = solve(Game("king", "king", "3x3", holes="b2"), exact=True).odds("a1", "c3")
+    assert (odds.white, odds.expected_plies) == (Fraction(96, 179), Fraction(1280, 129))
