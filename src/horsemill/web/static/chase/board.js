@@ -1,11 +1,13 @@
 /** The drawing of the chase board: squares, holes, the heat map and the two pieces. */
 
-import { fill, glide, svg } from "../dom.js";
+import { capital, fill, glide, svg } from "../dom.js";
 import { listen, spotOf } from "../gestures.js";
 import { SIDES } from "./form.js";
+import { leadOf } from "./heat.js";
 import { fileName, locate, squareName } from "./squares.js";
 
 /** @import {Spot} from "../gestures.js" */
+/** @import {HeatScale} from "./heat.js" */
 /** @import {Layout, Odds, Side} from "./types.js" */
 /**
  * @typedef {object} Actions
@@ -15,11 +17,13 @@ import { fileName, locate, squareName } from "./squares.js";
  */
 
 const CELL = 100;
-const STRONGEST_PERCENT = 70;
 const MOST_LABELLED = 14;
 const MOST_COORDINATES = 16;
 /** Each in outline for White, and solid for Black. @type {Record<string, string>} */
 const FIGURES = { king: "♔♚", queen: "♕♛", rook: "♖♜", bishop: "♗♝", knight: "♘♞", target: "◎◉" };
+
+/** A name starts with a capital, but in a Betza string case matters. @param {string} piece */
+const initials = (piece) => (piece === piece.toLowerCase() ? capital(piece) : piece).slice(0, 2);
 
 export class Board {
   /** @type {Layout | null} */
@@ -76,37 +80,24 @@ export class Board {
     for (const side of SIDES) {
       const { name, start } = layout.pieces[side];
       const figure = Object.hasOwn(FIGURES, name) ? FIGURES[name][SIDES.indexOf(side)] : null;
-      const face = svg("text", { class: figure ? "figure" : "" }, figure ?? name.slice(0, 3));
+      const face = svg("text", { class: figure ? "figure" : "" }, figure ?? initials(name));
       fill(this.#pieces[side], svg("g", {}, svg("circle", { r: 40 }), face));
       this.place(side, start);
     }
   }
 
-  /**
-   * Colours each start by who is ahead from it, and returns the lead that the strongest colour stands for.
-   * @param {Record<string, Odds>} heat
-   */
-  paint(heat) {
-    /** @param {Odds} odds */
-    const lead = (odds) => odds.white.share - odds.black.share;
-    const sizes = Object.values(heat).map((odds) => Math.abs(lead(odds)));
-    // The few starts next to the other piece would wash out the rest, so the scale ends below them.
-    const range = Math.max(0.005, sizes.sort((a, b) => a - b)[Math.floor(0.85 * sizes.length)] ?? 0);
+  /** @param {Record<string, Odds>} heat @param {HeatScale} scale */
+  paint(heat, scale) {
     const labelled = Math.max(this.#layout?.files ?? 0, this.#layout?.ranks ?? 0) <= MOST_LABELLED;
     const labels = [];
     for (const [name, square] of this.#squares) {
       const odds = heat[name];
       square.classList.toggle("hot", Boolean(odds));
       if (!odds) continue;
-      square.style.setProperty("--tone", lead(odds) > 0 ? "var(--white-tone)" : "var(--black-tone)");
-      square.style.setProperty(
-        "--strength",
-        `${STRONGEST_PERCENT * Math.min(1, Math.abs(lead(odds)) / range)}%`,
-      );
+      square.style.setProperty("--heat", scale.colour(leadOf(odds)));
       if (labelled) labels.push(svg("text", this.#centre(name) ?? {}, odds.white.brief));
     }
     fill(this.#labels, ...labels);
-    return range;
   }
 
   /** @param {Side} side @param {string} square */

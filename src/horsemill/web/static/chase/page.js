@@ -7,6 +7,7 @@ import { sentence, showError } from "../notice.js";
 import { describe, drawFairest, drawOdds, drawSheet } from "./answers.js";
 import { Board } from "./board.js";
 import { GameForm } from "./form.js";
+import { HeatScale } from "./heat.js";
 import { SamplePlayer } from "./sample.js";
 
 /** @import {Report, Setup, Sheet} from "./types.js" */
@@ -126,9 +127,10 @@ export class ChasePage {
   /** @param {Report["heat"]} map */
   #paint(map) {
     this.#map = map;
-    const lead = `+${Number((100 * this.board.paint(map)).toPrecision(2))}%`;
-    const key = Object.keys(map).length ? [`Black ${lead}`, html("i"), `White ${lead}`] : [];
-    fill(part("heat-key"), ...key);
+    const starts = Object.values(map);
+    const scale = new HeatScale(starts);
+    this.board.paint(map, scale);
+    fill(part("heat-key"), ...(starts.length ? scale.key() : []));
     this.#inspect(null);
   }
 
