@@ -45,6 +45,19 @@ ROWS = {
     "best": Row(16, None, 3, 10, ("--white-policy", "best")),
 }
 
+# Timed without a peer: the pieces, the boards, and any more options.
+SIZES = [
+    ("king", "knight", (16, 24, 48), ""),
+    ("king", "knight", (128,), "--torus"),
+    ("queen", "knight", (8, 32), ""),
+    ("king", "knight", (8, 32), "--white-policy best"),
+    ("knight", "queen", (8, 16), "--white-policy best"),
+    ("wazir", "R2", (32,), "--white-policy best --black-policy best"),
+    ("knight", "knight", (8,), "--exact"),
+    ("king", "knight", (8, 10), "--exact"),
+    ("amazon", "QNN", (6,), "--exact --holes b1"),
+]
+
 
 class Run(NamedTuple):
     wall: float
@@ -131,11 +144,22 @@ def race(name):
     return peer.wall >= row.floor * ours.wall and ours.peak_bytes < most_bytes
 
 
+def time_sizes():
+    for white, black, sides, options in SIZES:
+        print(f"{white} against {black} {options}")
+        for side in sides:
+            game = ["--white", white, "--black", black, "--board", f"{side}x{side}", *options.split()]
+            measure(f"{side}x{side}", *HORSEMILL, "odds", *game, "--json")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; all by default")
     parser.add_argument("--storm", metavar="MODEL", help="only run Storm on an exported model")
+    parser.add_argument("--sizes", action="store_true", help="only time other games and boards, with no peer")
     arguments = parser.parse_args()
+    if arguments.sizes:
+        return time_sizes()
     if arguments.storm:
         return check_with_storm(arguments.storm)
     if unknown := set(arguments.rows) - set(ROWS):

@@ -97,12 +97,21 @@ def test_the_fast_method_needs_no_fallback(pieces, holes, monkeypatch):
 )
 def test_the_bound_holds_when_ties_cannot_be_settled(game, monkeypatch, no_fractions):
     truth = solve(game, exact=True)
-    monkeypatch.setattr(exact, "_THRIFTY_COST", 0)
+    monkeypatch.setattr(exact, "_UNIT_OF_EFFORT", 0)
     monkeypatch.setattr(methods, "USELESS", 10)
     solution = solve(game)
     assert solution.near_ties and not truth.near_ties
     for name in ("white", "black", "never"):
         assert np.nanmax(abs(getattr(solution, name) - getattr(truth, name))) <= solution.error_bound
+
+
+def test_ties_that_move_the_chances_get_more_effort(monkeypatch, no_fractions):
+    game = Game("ferz", "fsW", "4x3", white_policy="best")
+    monkeypatch.setattr(exact, "_UNIT_OF_EFFORT", 1000)
+    assert_true_to(solve(game), solve(game, exact=True))
+    monkeypatch.setattr(exact, "_UNIT_OF_EFFORT", 0)
+    with pytest.raises(SolverError, match="too close to tell apart"):
+        solve(game)
 
 
 def test_risks_of_1e_minus_14_are_told_apart():

@@ -13,7 +13,8 @@ from horsemill.chase.solver.work import Threads, Work, never_backwards
 from horsemill.errors import InputError
 from horsemill.machine import Progress, thread_count
 
-_THREADS_FROM = 100_000
+_BLAS_THREADS_FROM = 1_000_000
+_THREADS_FROM = 20_000
 """Smaller tables are solved before a pool of threads would have started."""
 
 
@@ -36,11 +37,14 @@ def solve(
     check_limits(game, pairs, exact)
     work, pool = Work(progress and never_backwards(progress), "solving"), Threads()
     work.tick(0.0)
-    count = thread_count(threads)
+    count, entries = thread_count(threads), pairs.size * pairs.width
     # The BLAS library follows OMP_NUM_THREADS by itself.
-    managed = pairs.size * pairs.width >= _THREADS_FROM and (threads is not None or count > 1)
+    managed = entries >= _THREADS_FROM and (threads is not None or count > 1)
     # A method that overflows or divides by zero is caught by its certificate.
-    with pool.using(count) if managed else nullcontext(), np.errstate(all="ignore"):
+    with (
+        pool.using(count, entries >= _BLAS_THREADS_FROM) if managed else nullcontext(),
+        np.errstate(all="ignore"),
+    ):
         answer, policies = find_answer(game, pairs, exact, pool, work)
     work.tick(1.0)
     return Solution(game, pairs, answer, policies, exact)

@@ -5,6 +5,7 @@ Throughout, side 0 moves at random and side 1 chooses. Each aim narrows the move
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,14 @@ import numpy as np
 from horsemill.chase.solver.arrays import ROUNDOFF, Floats, Mask
 from horsemill.chase.solver.chain import can_reach, leads_into, playing, search_back, wins
 from horsemill.chase.solver.choices import Options, Policy
-from horsemill.chase.solver.equations import KnownLength, uncertified
+from horsemill.chase.solver.equations import PROMISED, KnownLength, uncertified
 from horsemill.chase.solver.improvement import Aim, ceiling, improve, margin, possible_gain
 from horsemill.chase.solver.ties import sharpen, tied
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
+
+_GREAT_EFFORT = 100.0
+"""Ties that move the chances, and not only the length, are worth minutes of exact arithmetic."""
 
 
 class Choice(NamedTuple):
@@ -44,8 +48,9 @@ class _Enclosure(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, random: Walk, own: Walk, exact: bool) -> None:
+    def __init__(self, random: Walk, own: Walk, exact: bool, effort: float = 1.0) -> None:
         self._random, self._pairs, self._exact = random, own.pairs, exact
+        self._own, self._effort = own, math.inf if exact else effort
         self._options = Options(own.targets, own.legal)
         self._playing = playing(own.pairs)
         self._length: KnownLength | None = None
@@ -69,6 +74,9 @@ class Chooser:
             most_never = surviving.upper
             if doubtful is not None:
                 most_never, least_never = self._bound_never(doubtful, part.part(1.0, 1.0))
+                gap = (most_never - least_never)[:, self._pairs.canonical].max()
+                if gap > PROMISED / 2 and self._effort < _GREAT_EFFORT:
+                    return Chooser(self._random, self._own, False, _GREAT_EFFORT).choose(work)
         slack = self._aim_at_length(
             self._playing & ~unbounded, work.part(0.6, 1.0, "finding the best length")
         )
@@ -150,7 +158,7 @@ class Chooser:
         from horsemill.chase.solver.exact import TooCostlyError, settle
 
         try:
-            self._policy, ranks = settle(self._random, self._policy, aim, work, thrifty=not self._exact)
+            self._policy, ranks = settle(self._random, self._policy, aim, work, self._effort)
         except TooCostlyError:
             return False
         after = self._pairs.flip(ranks)
@@ -187,4 +195,4 @@ class Chooser:
     def _improve_exactly(self, policy: Policy, aim: Aim, work: Work) -> Policy:
         from horsemill.chase.solver.exact import settle
 
-        return settle(self._random, policy, aim, work.part(1.0, 1.0), thrifty=False)[0]
+        return settle(self._random, policy, aim, work.part(1.0, 1.0))[0]

@@ -19,7 +19,7 @@ from horsemill.chase.solver.random_play import Prospects
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
 
-_THRIFTY_COST = 2 * 1300**3
+_UNIT_OF_EFFORT = 2 * 1300**3
 """A few seconds' work, counting the unknowns times the squared size of each block."""
 
 
@@ -36,16 +36,16 @@ class _Row(NamedTuple):
 
 
 def solve_exactly(
-    chain: Chain, sources: Sequence[Mask], work: Work, thrifty: bool = False
+    chain: Chain, sources: Sequence[Mask], work: Work, effort: float = math.inf
 ) -> dict[int, list[Any]]:
     """For each canonical live entry of the first side, its value under each source, as FLINT fractions."""
     unknowns = chain.unknowns(0)
-    if thrifty and len(unknowns) ** 2 > _THRIFTY_COST:
+    if len(unknowns) ** 2 / effort > _UNIT_OF_EFFORT:
         raise TooCostlyError
     rows = _rows(chain, unknowns, sources)
     blocks = _blocks(rows)
     cost = sum(len(block) ** 2 for block in blocks)
-    if thrifty and cost * len(rows) > _THRIFTY_COST:
+    if cost * len(rows) / effort > _UNIT_OF_EFFORT:
         raise TooCostlyError
     values: dict[int, list[Any]] = {}
     done = 0
@@ -55,12 +55,14 @@ def solve_exactly(
     return {entry: values[unknown] for unknown, entry in enumerate(unknowns.tolist())}
 
 
-def settle(random: Walk, policy: Policy, aim: Aim, work: Work, thrifty: bool) -> tuple[Policy, Floats]:
+def settle(
+    random: Walk, policy: Policy, aim: Aim, work: Work, effort: float = math.inf
+) -> tuple[Policy, Floats]:
     """Policy iteration in fractions. Returns a best policy, and the rank of each of its values."""
     pairs = random.pairs
     source = aim.live if aim.goal is None else aim.goal
     while True:
-        solved = solve_exactly(Chain((random, policy), aim.live), [source], work, thrifty)
+        solved = solve_exactly(Chain((random, policy), aim.live), [source], work, effort)
         ranks = _ranks({entry: values[0] for entry, values in solved.items()}, source[0] & ~aim.live[0])
         after = aim.sign * pairs.flip(ranks)
         best, destinations = aim.options.best(after)

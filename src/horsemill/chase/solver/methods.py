@@ -90,6 +90,11 @@ def _widened(answer: Answer, choice: Choice, chooser: Side) -> Answer:
     wins = beyond(choice.most_wins, own, 1)
     no_end = max(beyond(choice.most_never, never, 1), beyond(choice.least_never, never, -1))
     bound = (2 * answer.error_bound + wins + no_end + 4 * ROUNDOFF) * SAFETY
+    if not bound < USELESS and choice.least_never is not None:
+        raise SolverError(
+            "no method could certify an answer: the chances depend on best moves that are too close "
+            "to tell apart on a board of this size; try a smaller board"
+        )
     if not bound < USELESS:
         raise uncertified()
     growth = (1 + choice.plies_slack) * SAFETY

@@ -59,7 +59,8 @@ class Threads:
         return [task(item) for item in items]
 
     @contextmanager
-    def using(self, count: int) -> Iterator[None]:
+    def using(self, count: int, large: bool) -> Iterator[None]:
+        """BLAS threads spin while they wait, which on a busy machine costs more than small products."""
         from concurrent.futures import ThreadPoolExecutor
 
         from threadpoolctl import ThreadpoolController
@@ -70,7 +71,7 @@ class Threads:
             with blas.limit(limits=1):
                 return list(pool.map(task, items))
 
-        with ThreadPoolExecutor(count) as pool, blas.limit(limits=count):
+        with ThreadPoolExecutor(count) as pool, blas.limit(limits=count if large else 1):
             self._map = share if count > 1 else None
             try:
                 yield
