@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from horsemill.chase import Game, solve
+from horsemill.chase import Game, Odds, solve
 from horsemill.chase.game import SIDES
 from horsemill.chase.solver import check_size, limits
 from horsemill.errors import InputError, InvalidGameError, LimitError
@@ -108,6 +108,13 @@ def test_a_small_solve_imports_only_numpy():
         "print(*{'scipy', 'numba', 'flint', 'psutil', 'threadpoolctl', 'numpy.ma'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_odds_print_however_long_their_fractions():
+    long = Fraction(10**5000 + 1, 4 * 10**5000)
+    assert "white=<a very long Fraction near 0.25>, black=Fraction(1, 2)" in repr(
+        Odds(long, Fraction(1, 2), 0.0, 1.0, 0.0, 0.0)
+    )
 
 
 def test_exact_solutions_of_two_best_players_are_fractions_too():

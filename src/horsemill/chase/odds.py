@@ -12,7 +12,11 @@ DRAW_MARGIN = 1e-6
 """Two chances that differ by less than this make a draw, as in Horsemeet."""
 
 
-@dataclass(frozen=True)
+_PRINTABLE_BITS = 14_000
+"""Python refuses to print an integer of more than 4,300 digits."""
+
+
+@dataclass(frozen=True, repr=False)
 class Odds:
     """The chances and the length of a game from one start: floats, or fractions from an exact solve."""
 
@@ -33,3 +37,12 @@ class Odds:
         if abs(lead) < DRAW_MARGIN:
             return "draw"
         return "white" if lead > 0 else "black"
+
+    def __repr__(self) -> str:
+        return f"Odds({', '.join(f'{name}={_show(value)}' for name, value in vars(self).items())})"
+
+
+def _show(value: Number) -> str:
+    if isinstance(value, float) or max(value.as_integer_ratio()).bit_length() < _PRINTABLE_BITS:
+        return repr(value)
+    return f"<a very long Fraction near {float(value)}>"
