@@ -1,6 +1,7 @@
 """The `horsemill` command. Each subcommand's module is imported only when it is used."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -67,11 +68,16 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
+    # Left alone, the collector walks NumPy's objects while they are imported and again at exit, which is
+    # a fifth of a short command's time.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         # A player's name must not crash a console that is not UTF-8.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    status = run()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _fail(message: str, status: int) -> int:
