@@ -10,12 +10,15 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from horsemill.errors import InputError, LimitError, MissingTableError
+from horsemill.machine import Progress
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
 from horsemill.morris.analysis.judgement import numbered
 from horsemill.morris.analysis.perfect import natural_order
 from horsemill.morris.analysis.puzzle import THEMES, Puzzle, line_positions, proven_puzzle
 from horsemill.morris.analysis.selfplay import (
     careless_game,
+    cramped_opening,
+    nudged,
     promising_stones,
     quick_look,
     random_position,
@@ -42,6 +45,10 @@ MAX_PLIES_IF_RARE = 41
 #: After looking at this many positions in the tables for a first-rate puzzle, a second-rate one will do.
 _PATIENCE = 1000
 _EFFORT_OF_A_SEARCH = 20
+#: The chance of trying one more neighbour of a win that was no puzzle.
+_LOYALTY = 0.95
+#: A win that is longer than wanted by more than this is not followed up.
+_LONGEST_RUN_UP = 8
 _WINS_PER_DEFENCE = 3
 _WORTHWHILE_PLIES = 5
 _USER_GAME_NODES = 50_000
@@ -62,12 +69,14 @@ def find_puzzles(
     games: Iterable[Game] | None = None,
     seed: int = 0,
     seconds: float = 60.0,
+    progress: Progress | None = None,
     on_compile: OnCompile = None,
 ) -> Iterator[Puzzle]:
     """Up to `count` puzzles, no two of them symmetric. Fewer come if the `games` or the `seconds` run out.
 
     `stones` are those of the solver and of the opponent, in hand included. Each of the `games` brings its
-    own rules. The time that the caller spends between two puzzles does not count.
+    own rules. The time that the caller spends between two puzzles does not count. `progress` gets the
+    share of the time that is gone.
     """
     check_seconds(seconds)
     if count < 1:
@@ -80,19 +89,24 @@ def find_puzzles(
         for most in (usual_most, MAX_PLIES_IF_RARE)
     )
     wish = Wish(theme, wins, defences, stones)
-    hunt = _Hunt(wish, Analyst(tables, on_compile), random.Random(seed), seconds)
+    hunt = _Hunt(wish, Analyst(tables, on_compile), random.Random(seed), seconds, progress)
     found = hunt.in_self_play(Rules.named(rules)) if games is None else hunt.in_games(list(games))
     return islice(found, count)
 
 
 class _Hunt:
-    def __init__(self, wish: Wish, analyst: Analyst, chance: random.Random, seconds: float) -> None:
+    def __init__(
+        self, wish: Wish, analyst: Analyst, chance: random.Random, seconds: float, progress: Progress | None
+    ) -> None:
         self._wish = wish
         self._analyst = analyst
         self._chance = chance
-        self._seconds_left = seconds
+        self._seconds = seconds
+        self._progress = progress
+        self._spent = 0.0
         self._resumed = 0.0
         self._effort = 0
+        self._recent_win: Position | None = None
         self._used: set[Position] = set()
 
     def in_self_play(self, rules: Rules) -> Iterator[Puzzle]:
@@ -128,17 +142,18 @@ class _Hunt:
             preferred: Value = "draw" if style == "only-defence" else "win"
             is_impatient = self._effort > _PATIENCE and self._wish.theme != "only-defence"
             wanted: set[Value] = {"win", "draw"} if is_impatient else {preferred}
-            opening = (
-                Position.start(rules)
-                if style == "placing"
-                else random_position(self._chance.choice(choices[style]), style, rules, self._chance)
-            )
-            puzzle = self._first_in(opening, wanted)
+            # Long wins are the commonest, so every other puzzle is sought among the shorter ones first.
+            lengths = self._wish.lengths
+            if wins % 2 == 0 and not is_impatient and style != "placing":
+                lengths = lengths[: len(lengths) // 2 + 1]
+            puzzle = self._first_in(self._opening(style, choices[style], rules), wanted, lengths)
             if puzzle and not self._is_first_rate(puzzle, last_stones):
                 reserve.append(puzzle)
                 puzzle = None
             if puzzle is None and reserve and self._effort > _PATIENCE:
-                puzzle = max(reserve, key=lambda each: (each.only_move, len(each.line)))
+                puzzle = max(
+                    reserve, key=lambda each: (each.only_move, min(len(each.line), _WORTHWHILE_PLIES))
+                )
                 reserve.remove(puzzle)
             if puzzle:
                 wins, defences = wins + (puzzle.value == "win"), defences + (puzzle.value == "draw")
@@ -161,15 +176,34 @@ class _Hunt:
             return "only-defence"
         return self._chance.choice(attacks)
 
-    def _first_in(self, opening: Position, wanted: set[Value]) -> Puzzle | None:
+    def _opening(self, style: str | None, choices: list[Stones], rules: Rules) -> Position:
+        """A fresh position, or a neighbour of a recent win: one good move is typical of the edge of a win."""
+        if style == "placing":
+            return cramped_opening(rules, self._chance)
+        if self._recent_win and style != "only-defence" and self._chance.random() < _LOYALTY:
+            return nudged(self._recent_win, self._chance)
+        self._recent_win = None
+        return random_position(self._chance.choice(choices), style, rules, self._chance)
+
+    def _first_in(self, opening: Position, wanted: set[Value], lengths: range) -> Puzzle | None:
+        """A puzzle in a game from the opening, which is played up to its first win of a fitting length."""
+        is_neighbour = self._recent_win is not None
         for position, known in careless_game(opening, self._analyst, self._chance):
             self._effort += 1 if self._analyst.tables_for(position) else _EFFORT_OF_A_SEARCH
-            # Best play never turns a decided game into a draw that needs saving.
-            no_defence_ahead = "win" not in wanted and known.value in ("win", "loss")
-            if no_defence_ahead or self._wish.is_past(position) or not self._has_time():
+            if self._wish.is_past(position) or not self._has_time():
                 break
-            if known.value in wanted and (puzzle := self._puzzle_at(position, known)):
+            fits = known.value != "win" or known.plies in lengths
+            if fits and known.value in wanted and (puzzle := self._puzzle_at(position, known)):
+                self._recent_win = None
                 return puzzle
+            if position.mover_in_hand:
+                continue
+            if fits and known.value == "win" and self._wish.allows(position, known):
+                self._recent_win = position
+                break
+            # Best play never turns a decided game into a draw that needs saving.
+            if is_neighbour or "win" not in wanted or (known.plies or 0) > lengths[-1] + _LONGEST_RUN_UP:
+                break
         return None
 
     def _user_games(self, games: list[Game]) -> Iterator[Puzzle]:
@@ -204,12 +238,15 @@ class _Hunt:
     def _timed(self, puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:
         self._resumed = time.monotonic()
         for puzzle in puzzles:
-            self._seconds_left -= time.monotonic() - self._resumed
+            self._spent += time.monotonic() - self._resumed
             yield puzzle
             self._resumed = time.monotonic()
 
     def _has_time(self) -> bool:
-        return time.monotonic() - self._resumed < self._seconds_left
+        share = (self._spent + time.monotonic() - self._resumed) / self._seconds
+        if self._progress:
+            self._progress("looking for puzzles", min(share, 1.0))
+        return share < 1
 
 
 def _shape(position: Position) -> Position:

@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from itertools import product
 
 from horsemill.morris.analysis.analyst import Analyst, from_search
-from horsemill.morris.analysis.perfect import best_play
+from horsemill.morris.analysis.perfect import best_play, natural_order
 from horsemill.morris.analysis.values import Evaluation, likeliest
 from horsemill.morris.analysis.wish import DOUBLE_MILL_STONES, Stones
-from horsemill.morris.board import FEWEST_STONES, LINES, NEIGHBOURS, POINTS, STONES_EACH, mask_of
+from horsemill.morris.board import (
+    FEWEST_STONES,
+    FULL,
+    LINES,
+    NEIGHBOURS,
+    POINTS,
+    STONES_EACH,
+    mask_of,
+    points_of,
+)
 from horsemill.morris.move import Move
 from horsemill.morris.position import Position
 from horsemill.morris.rules import Rules
@@ -16,7 +25,8 @@ from horsemill.morris.rules import Rules
 _SEARCH_NODES = 10_000
 _DISTANCE_NODES = 200_000
 _CARELESSNESS = 0.25
-_LONGEST_GAME = 60
+_LONGEST_GAME = 12
+_OPENING_PLIES = range(10, 16)
 
 #: The five points of each double mill: a closed line, and two of a line that a stone of it can slide into.
 _DOUBLE_MILLS = [
@@ -35,7 +45,7 @@ def promising_stones(theme: str | None) -> list[Stones]:
     if theme == "flying":
         return [pair for pair in pairs if min(pair) == FEWEST_STONES and max(pair) <= 7]
     if theme == "double-mill":
-        return [(own, other) for own, other in pairs if own >= DOUBLE_MILL_STONES and other > FEWEST_STONES]
+        return [(own, other) for own, other in pairs if FEWEST_STONES < other <= 6 and 0 < own - other <= 2]
     if theme == "blockade":
         return [(own, other) for own, other in pairs if own >= max(5, other - 1) and other > FEWEST_STONES]
     if theme == "only-defence":
@@ -77,6 +87,29 @@ def _hemmed_in(points: list[int], stones: Stones, chance: random.Random) -> list
     return points[:own_count] + huddle
 
 
+def cramped_opening(rules: Rules, chance: random.Random) -> Position:
+    """A position late in the placing, in which one side has crowded its own stones."""
+    position, cramped = Position.start(rules), chance.choice(["white", "black"])
+    for _ in range(chance.choice(_OPENING_PLIES)):
+        moves = position.legal_moves()
+        chance.shuffle(moves)
+        moves = natural_order(position, moves)
+        if position.turn == cramped and not position.threats() and chance.random() > _CARELESSNESS:
+            blocks = {each.gap for each in position.open_mills("black" if cramped == "white" else "white")}
+            moves = [move for move in moves if move.target in blocks] or moves[::-1]
+        position = position.play(chance.choice(moves[:2]))
+    return position
+
+
+def nudged(position: Position, chance: random.Random) -> Position:
+    """The position with one stone, of either side, put on another point."""
+    stones = position.white | position.black
+    origin, target = (1 << chance.choice(points_of(each)) for each in (stones, FULL & ~stones))
+    if position.white & origin:
+        return position.replace(white=position.white ^ origin ^ target)
+    return position.replace(black=position.black ^ origin ^ target)
+
+
 def careless_game(
     position: Position, analyst: Analyst, chance: random.Random
 ) -> Iterator[tuple[Position, Evaluation]]:
@@ -92,7 +125,7 @@ def careless_game(
         if likeliest(known) == "draw":
             if not position.mover_in_hand:
                 return
-            if chance.random() < _CARELESSNESS or position.mover_in_hand == STONES_EACH:
+            if chance.random() < _CARELESSNESS:
                 move = chance.choice(position.legal_moves())
         if move is None and (tables := analyst.tables_for(position)):
             move = next(best_play(position, tables))
