@@ -1,23 +1,26 @@
 """How the Morris commands get their positions and games: from an argument, a file or standard input."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import click
 
 from horsemill.cli.output import note, warn
 from horsemill.errors import InputError, ParseError
 from horsemill.morris.formats import positions
-from horsemill.morris.formats.games import read_games
 from horsemill.morris.formats.lines import MAX_LINE, located
-from horsemill.morris.game import Game
 from horsemill.morris.position import Position
 from horsemill.morris.rules import Rules
 from horsemill.morris.wording import quote
 from horsemill.text import read_lines, source_name
+
+if TYPE_CHECKING:
+    from horsemill.morris.game import Game
 
 _Item = TypeVar("_Item")
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -92,6 +95,7 @@ def read_one_position(text: str, rules: Rules) -> Position:
 
 def read_game_file(path: str, rules: Rules | None) -> Inputs[Game]:
     """The games in a file of any format, as a stream. Their warnings go to standard error."""
+    from horsemill.morris.formats.games import read_games  # Commands that read no games start sooner.
 
     def read(on_error: _OnError) -> Iterator[Game]:
         for game in read_games(_lines(path), rules, on_error):
