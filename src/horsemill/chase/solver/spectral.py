@@ -7,8 +7,6 @@ proper value, and a constant for each closed class, whose sources must balance.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from horsemill.chase.solver.arrays import Floats, largest
@@ -50,12 +48,11 @@ class Spectral:
         wanted = np.outer([0.0, 1.0 - 2 * per_ply], np.ones(pairs.width))
         target = np.append(wanted, -2 * per_ply * classes.volume / self._meeting_volume)
         unknowns, residual = np.zeros_like(target), target
-        approximate, reduction = (self._sketch.at_meetings, 5e-7) if self._sketch else (self._respond, 1e-15)
+        reduction = 5e-7 if self._sketch else 1e-15
         for attempt in range(_MOST_PASSES):
-            unknowns += gmres(lambda x: self._apply(x, approximate), residual, reduction, _MOST_STEPS)
+            unknowns += gmres(self._cheap_equations, residual, reduction, _MOST_STEPS)
             half_ways = self._excite(unknowns, work.part(1 - 0.6**attempt, 1 - 0.6 ** (attempt + 1)))
-            reached = self._at_meetings(half_ways)
-            residual = target - self._apply(unknowns, lambda _: reached.copy())  # noqa: B023
+            residual = target - self._equations(unknowns, self._at_meetings(half_ways))
             if largest(residual) <= _GOOD_ENOUGH * largest(target):
                 break
         table = classes.table(np.append(unknowns[wanted.size :], 0.0))
@@ -66,10 +63,14 @@ class Spectral:
         second_met = wanted[1] + per_ply - residual[pairs.width : wanted.size]
         return Guess(table, second_met)
 
-    def _apply(self, unknowns: Floats, respond: Callable[[Floats], Floats]) -> Floats:
-        """The values at the meetings, then the balance of each class."""
+    def _cheap_equations(self, unknowns: Floats) -> Floats:
+        if self._sketch is None:
+            return self._equations(unknowns, self._at_meetings(self._excite(unknowns, Work())))
+        return self._equations(unknowns, self._sketch.at_meetings(self._weighted_sources(unknowns)))
+
+    def _equations(self, unknowns: Floats, values: Floats) -> Floats:
+        """The values at the meetings, given the walks' response there; then the balance of each class."""
         sources, constants = self._split(unknowns)
-        values = respond(sources * self._volumes[self._pairs.anchors])
         values[1] += sources[1]
         values += constants[self._classes.of_meeting[:, self._pairs.anchors]]
         return np.concatenate([values.ravel(), self._class_sums(sources) / self._meeting_volume])
@@ -82,8 +83,12 @@ class Spectral:
         weighted = sources[:, self._pairs.column_of] * self._volumes
         return np.bincount(self._classes.of_meeting.ravel(), weighted.ravel()).astype(float, copy=False)
 
+    def _weighted_sources(self, unknowns: Floats) -> Floats:
+        weighted: Floats = self._split(unknowns)[0] * self._volumes[self._pairs.anchors]
+        return weighted
+
     def _excite(self, unknowns: Floats, work: Work) -> list[Floats]:
-        sources = self._split(unknowns)[0] * self._volumes[self._pairs.anchors]
+        sources = self._weighted_sources(unknowns)
         half_ways = []
         for modes in self._modes:
             half_ways.append(modes.excite(sources))
@@ -93,9 +98,6 @@ class Spectral:
     def _at_meetings(self, half_ways: list[Floats]) -> Floats:
         shares = [modes.at_meetings(half) for modes, half in zip(self._modes, half_ways, strict=True)]
         return sum(shares[1:], shares[0])
-
-    def _respond(self, sources: Floats) -> Floats:
-        return self._at_meetings([modes.excite(sources) for modes in self._modes])
 
 
 def _find_modes(white: Walk, black: Walk, plain: bool, work: Work) -> list[Modes]:

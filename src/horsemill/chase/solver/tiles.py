@@ -10,7 +10,7 @@ from horsemill.chase.solver.arrays import Floats, Indices
 from horsemill.chase.solver.pairs import Pairs
 from horsemill.chase.solver.work import Threads
 
-_ONE_TILE_UP_TO = 128
+_DENSE_UP_TO = 128
 _TILE_SQUARES = 16
 _BATCH_BYTES = 1 << 18
 _BATCHES_A_TASK = 16
@@ -21,13 +21,15 @@ class TiledMatrix:
 
     def __init__(self, pairs: Pairs, rows: Indices, columns: Indices, threads: Threads) -> None:
         self._size, self._threads = pairs.size, threads
-        if pairs.size <= _ONE_TILE_UP_TO:
-            self._weights = np.zeros((pairs.size, pairs.size))
-            self._weights[rows, columns] = 1.0
-            return
         tile, place, count = _tiling(pairs)
         used = np.zeros((count, pairs.size), dtype=bool)
         used[tile[rows], columns] = True
+        # Gathering rows costs too much on a small board, or when a tile reaches much of the board.
+        self._dense = pairs.size <= max(_DENSE_UP_TO, 2.5 * used.sum(axis=1).max())
+        if self._dense:
+            self._weights = np.zeros((pairs.size, pairs.size))
+            self._weights[rows, columns] = 1.0
+            return
         slot = np.cumsum(used, axis=1, dtype=np.int16)[tile[rows], columns] - 1
         self._sources = np.zeros((count, slot.max() + 1), dtype=np.intp)
         self._sources[tile[rows], slot] = columns
@@ -43,7 +45,7 @@ class TiledMatrix:
 
     def times(self, table: Floats) -> Floats:
         weights = self._single_weights if table.dtype == np.float32 else self._weights
-        if self._size <= _ONE_TILE_UP_TO:
+        if self._dense:
             return weights @ table
         result = np.empty((self._size + 1, table.shape[1]), dtype=table.dtype)
 
