@@ -11,7 +11,7 @@ from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import print_json, print_table
 from horsemill.errors import MissingTableError
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules import Rules
 
 if TYPE_CHECKING:
     from horsemill.morris.tables.census import Census
@@ -28,14 +28,13 @@ def command(double_mills: bool, rules: Rules, tables: Path | None, as_json: bool
     Positions that are images of each other under the board's 16 symmetries count once.
     """
     from horsemill.morris.tables import Tablebase
+    from horsemill.morris.tables.folder import solve_command
 
     tablebase = Tablebase.open(tables)
     rows = tablebase.census(rules)
     if not rows:
-        option = "" if rules is CLASSIC else f" --rules {rules}"
-        raise MissingTableError(
-            f"no tables for {rules} rules in {tablebase.folder}: `horsemill morris solve{option}` builds them"
-        )
+        command = solve_command(tablebase.folder, rules=rules)
+        raise MissingTableError(f"no tables for {rules} rules in {tablebase.folder}: `{command}` builds them")
     if double_mills:
         _print_double_mills(rows, as_json)
     elif as_json:

@@ -8,7 +8,7 @@ import click
 from horsemill.cli.morris.options import any_rules_option, tables_option
 from horsemill.cli.options import examples, json_option, seed_option
 from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.wording import counted
 
 
@@ -30,13 +30,16 @@ def command(rules: Rules | None, tables: Path | None, samples: int, seed: int, a
 
     One fault gives exit status 1. Tables never built are no fault; deleted ones are.
     """
-    from horsemill.morris.tables.folder import tables_folder
+    from horsemill.morris.tables.folder import solve_command, tables_folder
     from horsemill.morris.tables.verification import verify
 
     with progress_bar() as progress:
         result = verify(tables, rules=rules, samples=samples, seed=seed, progress=progress)
     if not result.files:
-        note(f"There are no tables in {tables_folder(tables)}: `horsemill morris solve` builds them.")
+        folder = tables_folder(tables)
+        note(
+            f"There are no tables in {folder}: `{solve_command(folder, rules=rules or CLASSIC)}` builds them."
+        )
     if as_json:
         print_json({"ok": result.ok, **asdict(result)})
     else:

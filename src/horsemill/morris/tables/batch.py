@@ -37,7 +37,7 @@ def probe_arrays(
     positions = (mover | other << expansion.OTHER_SHIFT | hands << expansion.HANDS_SHIFT)[playing]
     expansion.renumber(positions)
     for subspace, _ in _by_subspace(positions):
-        open_file(subspace, rules)
+        open_file(subspace.witness(), rules)
     with Workers(thread_count(threads)) as workers:
         found = _Batch(open_file, rules, workers).codes(positions)
     values, plies = np.where(mover_short, -1, 1).astype(np.int8), np.zeros(len(mover), np.int16)

@@ -17,6 +17,7 @@ import zstandard
 
 from horsemill.errors import CorruptTableError, MissingTableError, TableError
 from horsemill.morris.rules import Rules
+from horsemill.morris.tables.folder import solve_command
 from horsemill.morris.tables.subspace import Subspace
 
 FORMAT_VERSION = 1
@@ -25,13 +26,6 @@ MAGIC = b"\x89HMT\r\n\x1a\n"
 _TRAILER = struct.Struct("<III")  # the format version, the description's length, a checksum
 _TAIL_BYTES = 4096  # more than any description and trailer
 _local = threading.local()
-
-
-def solve_command(subspace: Subspace, rules: Rules) -> str:
-    """The smallest solve that includes the subspace."""
-    stones = "" if subspace.placing else f" --stones {max(subspace.mover, subspace.other)}"
-    shared = subspace.family(rules) in ("flying", "classic")
-    return f"horsemill morris solve{stones}{'' if shared else f' --rules {rules}'}"
 
 
 class TableFile:
@@ -121,13 +115,13 @@ class TableFile:
             with self.path.open("rb", buffering=0) as file:
                 yield file
         except (FileNotFoundError, NotADirectoryError):
-            command = solve_command(self.subspace, self._rules)
+            command = solve_command(self.path.parents[1], self.subspace, self._rules)
             raise MissingTableError(f"{self.path} is missing: `{command}` builds it") from None
         except OSError as error:
             raise TableError(f"cannot read {self.path}: {(error.strerror or str(error)).lower()}") from None
 
     def _damaged(self, cause: str) -> CorruptTableError:
-        command = solve_command(self.subspace, self._rules)
+        command = solve_command(self.path.parents[1], self.subspace, self._rules)
         return CorruptTableError(f"{self.path} is damaged ({cause}): `{command}` rebuilds it")
 
 

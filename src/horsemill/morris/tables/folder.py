@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from horsemill.errors import CorruptTableError, TableError
+from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.tables.subspace import Subspace
 
 MANIFEST = "manifest.json"
 _MANIFEST_VERSION = 1
@@ -22,6 +24,18 @@ def tables_folder(folder: Folder = None) -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("horsemill", appauthor=False) / "tables"
+
+
+def solve_command(folder: Path, subspace: Subspace | None = None, rules: Rules = CLASSIC) -> str:
+    """The smallest solve that builds the subspace in this folder, as a user would type it."""
+    words = ["horsemill morris solve"]
+    if subspace and not subspace.placing:
+        words.append(f"--stones {max(subspace.mover, subspace.other)}")
+    if (subspace.family(rules) if subspace else rules.name) not in ("flying", CLASSIC.name):
+        words.append(f"--rules {rules}")
+    if folder != tables_folder():
+        words.append(f'--tables "{folder}"' if " " in str(folder) else f"--tables {folder}")
+    return " ".join(words)
 
 
 def manifest_bytes(names: Iterable[str], version: int = _MANIFEST_VERSION) -> bytes:
@@ -45,7 +59,7 @@ def read_manifest(folder: Path) -> set[str] | None:
     except (ValueError, KeyError, TypeError):
         intact = False
     if not intact:
-        raise CorruptTableError(f"{path} is damaged: `horsemill morris solve` writes it again")
+        raise CorruptTableError(f"{path} is damaged: any solve in that folder writes it again")
     if fields["version"] > _MANIFEST_VERSION:
         raise TableError(f"{path} has format version {fields['version']}: it needs a newer horsemill")
     return set(fields["files"])

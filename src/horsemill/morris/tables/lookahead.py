@@ -17,10 +17,10 @@ class LookAhead:
 
     def code(self, position: Position, alpha: int = LOST - 1, beta: int = WON_IN_ONE + 1) -> int:
         """The code if it lies between alpha and beta, else a bound on it that lies beyond them."""
-        if position not in self._bounds:
-            stored = self._stored_code(position)
-            self._bounds[position] = (LOST, WON_IN_ONE) if stored == ABSENT else (stored, stored)
-        least, most = self._bounds[position]
+        stored = self._stored_code(position)
+        if stored != ABSENT:
+            return stored
+        least, most = self._bounds.get(position, (LOST, WON_IN_ONE))
         if least == most or least >= beta:
             return least
         if most <= alpha:

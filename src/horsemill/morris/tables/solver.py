@@ -20,8 +20,9 @@ from horsemill.morris.tables.compiled.counting import take_census
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.placing import solve_placing
 from horsemill.morris.tables.compiled.retrograde import Retrograde
+from horsemill.morris.tables.compiled.seeding import seed_side
 from horsemill.morris.tables.compiled.sliding import derive_sliding
-from horsemill.morris.tables.compiled.states import finish_side, seed_side
+from horsemill.morris.tables.compiled.states import finish_side
 from horsemill.morris.tables.compiled.successors import best_captures, successors_of
 from horsemill.morris.tables.folder import Folder, tables_folder
 from horsemill.morris.tables.plan import Step, disk_needed, memory_needed, plan_steps
@@ -142,7 +143,7 @@ class _Run:
         if not step.follows_on:
             self._handed_over.clear()
         tables = self._solve_pair(step, report) if step.method == "retrograde" else self._solve_one(step)
-        # The stored table of a pair comes first: the other's file promises that it is there.
+        # The stored table of a pair comes first, since the other can be derived from it.
         for subspace in sorted(tables, key=lambda subspace: not subspace.stored):
             table = tables[subspace]
             if subspace in step.keeps:

@@ -81,6 +81,10 @@ class Subspace(NamedTuple):
             self.other - taken, self.mover + placed, self.other_in_hand, self.mover_in_hand - placed
         )
 
+    def witness(self) -> "Subspace":
+        """The subspace whose file, by being there, shows that all which this one leads to was built."""
+        return self if self.mover_in_hand or self.other_in_hand or self.stored else self.after()
+
     def captures(self, rules: Rules) -> range:
         """The numbers of stones that a move may take, other than none."""
         if self.mover + self.placing < FEWEST_STONES:

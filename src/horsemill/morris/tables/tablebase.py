@@ -12,8 +12,8 @@ from horsemill.morris.outcome import Outcome
 from horsemill.morris.position import Position
 from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.tables import codes
-from horsemill.morris.tables.file import TableFile, solve_command
-from horsemill.morris.tables.folder import Folder, read_manifest, tables_folder
+from horsemill.morris.tables.file import TableFile
+from horsemill.morris.tables.folder import Folder, read_manifest, solve_command, tables_folder
 from horsemill.morris.tables.index import locate
 from horsemill.morris.tables.lookahead import LookAhead
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
@@ -37,6 +37,7 @@ class Tablebase:
     def __init__(self, folder: Folder = None) -> None:
         self._folder = tables_folder(folder)
         self._files: dict[tuple[Subspace, Rules], TableFile] = {}
+        self._sources: dict[tuple[int, int, int, int, Rules], TableFile | int] = {}
         self._block = lru_cache(_CACHED_BLOCKS)(TableFile.block)
 
     @classmethod
@@ -51,6 +52,7 @@ class Tablebase:
     def close(self) -> None:
         """Free the cached blocks."""
         self._files.clear()
+        self._sources.clear()
         self._block.cache_clear()
 
     def __enter__(self) -> Self:
@@ -64,20 +66,20 @@ class Tablebase:
 
     def covers(self, position: Position) -> bool:
         """Whether the position is finished or its table was built. Probing a deleted or damaged one fails."""
-        return position.is_over() or self._built(Subspace.of(position), position.rules)
+        return position.is_over() or self._built(Subspace.of(position).witness(), position.rules)
 
     def probe(self, position: Position) -> Outcome:
         """The value for the side to move, and the plies to the end."""
         if position.is_over():
             return Outcome("win" if position.winner() == position.turn else "loss", 0)
-        self._file(Subspace.of(position), position.rules)
+        self._file(Subspace.of(position).witness(), position.rules)
         return codes.outcome_of(LookAhead(self._stored_code).code(position))
 
     def probe_moves(self, position: Position) -> dict[Move, Outcome]:
         """The outcome of every legal move, seen from the side that makes it and counting that move."""
         moves = position.legal_moves()
         if moves:
-            self._file(Subspace.of(position), position.rules)
+            self._file(Subspace.of(position).witness(), position.rules)
         search = LookAhead(self._stored_code)
         return {
             move: codes.outcome_of(codes.one_ply_earlier(search.code(position.play(move)))) for move in moves
@@ -121,7 +123,6 @@ class Tablebase:
         return (self._folder / name).exists() or name in (read_manifest(self._folder) or ())
 
     def _file(self, subspace: Subspace, rules: Rules) -> TableFile:
-        """Even a subspace without stored values has a file, which says that all it leads to was built."""
         file = self._files.get((subspace, rules))
         if file is None:
             if not subspace.hands_arise:
@@ -130,7 +131,7 @@ class Tablebase:
                     f"{subspace.other_in_hand} for the other, since no game does"
                 )
             if not self._built(subspace, rules):
-                command = solve_command(subspace, rules)
+                command = solve_command(self._folder, subspace, rules)
                 raise MissingTableError(f"no table for {subspace}: `{command}` builds it")
             file = self._files[subspace, rules] = TableFile(
                 self._folder / subspace.file_name(rules), subspace, rules
@@ -138,11 +139,24 @@ class Tablebase:
         return file
 
     def _stored_code(self, position: Position) -> int:
-        subspace = Subspace.of(position)
+        mover, other = position.mover, position.other
+        key = (
+            mover.bit_count(),
+            other.bit_count(),
+            position.mover_in_hand,
+            position.other_in_hand,
+            position.rules,
+        )
+        source = self._sources.get(key)
+        if source is None:
+            source = self._sources[key] = self._source(Subspace.of(position), position.rules)
+        if isinstance(source, int):
+            return source
+        number, offset = divmod(source.offset(*locate(mover, other)), source.block_bytes)
+        return self._block(source, number)[offset]
+
+    def _source(self, subspace: Subspace, rules: Rules) -> TableFile | int:
+        """The file to read, or the code of every position in the subspace."""
         if subspace.lost:
             return codes.LOST
-        if not subspace.stored:
-            return codes.ABSENT
-        file = self._file(subspace, position.rules)
-        number, offset = divmod(file.offset(*locate(position.mover, position.other)), file.block_bytes)
-        return self._block(file, number)[offset]
+        return self._file(subspace, rules) if subspace.stored else codes.ABSENT

@@ -83,7 +83,7 @@ def _built_files(
     try:
         listed = read_manifest(tables.folder)
         if listed is None and present:
-            faults[f"{tables.folder / MANIFEST} is missing: `horsemill morris solve` writes it again"] = None
+            faults[f"{tables.folder / MANIFEST} is missing: any solve in that folder writes it again"] = None
     except TableError as error:
         faults[str(error)] = None
     return {name: known[name] for name in known if name in present or name in (listed or ())}
@@ -97,7 +97,7 @@ def _sample(subspace: Subspace, rules: Rules, count: int, seed: int) -> Iterator
 
 
 def _from_successors(tables: Tablebase, position: Position) -> Outcome:
-    """Worked out on outcomes and not on the tables' codes, so that it shares no arithmetic with the solver."""
+    """Worked out on outcomes and not on codes, so that it shares no arithmetic with the solver."""
     later = [tables.probe(position.play(move)) for move in position.legal_moves()]
     if wins := [outcome.plies for outcome in later if outcome.value == "loss" and outcome.plies is not None]:
         return Outcome("win", min(wins) + 1)

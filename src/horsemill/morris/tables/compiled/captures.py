@@ -52,7 +52,7 @@ def _take(
 
 
 def take_one(subspace: Subspace, first: int, stop: int, lower: Bytes, out: Bytes) -> None:
-    """Fill `out` with rows of the best captures in `subspace`, given those rows with one mover's stone less."""
+    """Fill `out` with rows of the best captures in `subspace`, from those rows with one stone taken."""
     lower_stride = subspace._replace(mover=subspace.mover - 1).stride
     woven = empty_bytes((lower_stride + LANES) * LANES)
     without = removals(subspace.other, subspace.mover)

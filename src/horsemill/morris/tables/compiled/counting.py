@@ -9,23 +9,27 @@ from horsemill.morris.tables.codes import ABSENT, DRAWN, plies_of
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import deposit
 from horsemill.morris.tables.compiled.geometry import (
-    EDGES,
+    CLOSER_STONES,
+    CLOSER_TARGETS,
     FULL,
     Bytes,
     Longs,
-    closing_edges,
     fixing_symmetries,
     is_least_image,
-    mill_edges,
 )
 from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.layout import Layout, layout_of, offset_of
+from horsemill.morris.tables.compiled.layout import Layout, layout_of
+from horsemill.morris.tables.compiled.planes import bit_planes, list_planes, plane
 from horsemill.morris.tables.index import stones_at
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
 # What is noted for each row. The last two are the codes nearest to a draw.
 _WINS, _DRAWS, _LOSSES, _SLOWEST_WIN, _SLOWEST_LOSS, _FIELDS = range(6)
+
+# A double mill is a slide that closes a mill, and whose way back closes one too.
+_DOUBLE_MILL_STONES = (CLOSER_STONES | np.roll(CLOSER_STONES, len(CLOSER_STONES) // 2)) ^ CLOSER_TARGETS
+_PATTERN_FIELDS = 6  # the planes of the target and of the five stones
 
 
 @inline
@@ -60,34 +64,40 @@ def _count_rows(layout: Layout, table: Bytes, first: int, stop: int, notes: Long
 
 @kernel
 def _count_double_mills(
-    layout: Layout, turned: Layout, table: Bytes, first: int, stop: int, notes: Longs
+    layout: Layout, table: Bytes, planes: Longs, first: int, stop: int, notes: Longs, patterns: Longs
 ) -> None:
-    """Few sets of stones have a double mill, so go by the mover's sets: the rows of the turned layout."""
     for row in range(first, stop):
-        mover = at(turned.others.rows, row)
-        edges, targets = closing_edges(mover) & mill_edges(mover), 0
-        while edges:
-            targets |= at(EDGES, trailing_zeros(edges)) & ~mover
-            edges &= edges - 1
-        fixing = fixing_symmetries(mover)
-        for column in range(len(turned.columns) if targets else 0):
-            other = deposit(at(turned.columns, column), FULL ^ mover)
-            if targets & ~other and is_least_image(other, fixing):
-                _add(notes, row, at(table, offset_of(layout, mover, other)), 1)
+        other, fields = at(layout.others.rows, row), 0
+        for slide in range(len(CLOSER_TARGETS)):
+            if (at(_DOUBLE_MILL_STONES, slide) | at(CLOSER_TARGETS, slide)) & other == 0:
+                fields = list_planes(at(CLOSER_TARGETS, slide), FULL ^ other, patterns, fields)
+                fields = list_planes(at(_DOUBLE_MILL_STONES, slide), FULL ^ other, patterns, fields)
+        fixing = fixing_symmetries(other)
+        for line in range(layout.stride // LANES):
+            found = 0
+            for pattern in range(0, fields, _PATTERN_FIELDS):
+                bits = ~plane(planes, line, at(patterns, pattern))
+                for stone in range(1, _PATTERN_FIELDS):
+                    bits &= plane(planes, line, at(patterns, pattern + stone))
+                found |= bits
+            while found:
+                column, found = line * LANES + trailing_zeros(found), found & found - 1
+                counts = is_least_image(deposit(at(layout.columns, column), FULL ^ other), fixing)
+                _add(notes, row, at(table, row * layout.stride + column), counts)
 
 
 def _tally(notes: Longs) -> Tally:
     return Tally(*notes[:, [_WINS, _DRAWS, _LOSSES]].sum(axis=0).tolist())
 
 
-def _double_mill_tally(subspace: Subspace, table: Bytes, workers: Workers) -> Tally:
-    layout, turned = layout_of(subspace), layout_of(subspace.after())
-    notes = np.zeros((turned.others.mill_rows, _FIELDS), np.int64)
-    workers.over_rows(
-        lambda first, stop: _count_double_mills(layout, turned, table, first, stop, notes),
-        len(notes),
-        turned.stride,
-    )
+def _double_mill_tally(layout: Layout, table: Bytes, workers: Workers) -> Tally:
+    notes, planes = np.zeros((len(layout.others.rows), _FIELDS), np.int64), bit_planes(layout)
+
+    def count(first: int, stop: int) -> None:
+        patterns = np.empty(_PATTERN_FIELDS * len(CLOSER_TARGETS), np.int64)
+        _count_double_mills(layout, table, planes, first, stop, notes, patterns)
+
+    workers.over_rows(count, len(notes), layout.stride)
     return _tally(notes)
 
 
@@ -107,5 +117,5 @@ def take_census(subspace: Subspace, rules: Rules, table: Bytes, workers: Workers
         longest_win, winning_position = plies_of(code), subspace.position(*stones, rules)
     if (code := int(notes[:, _SLOWEST_LOSS].max())) > ABSENT:
         longest_loss = plies_of(code)
-    double_mills = None if subspace.placing else _double_mill_tally(subspace, table, workers)
+    double_mills = None if subspace.placing else _double_mill_tally(layout, table, workers)
     return Census(*subspace, *tally, longest_win, longest_loss, winning_position, double_mills)

@@ -23,6 +23,8 @@ from horsemill.morris.tables.subspace import LINE_BYTES, Subspace
 
 _HALF = len(POINTS) // 2
 _HALF_MASK = (1 << _HALF) - 1
+_BAND_ROWS = 512
+_BAND_BYTES = 1 << 24
 
 # The parts of a place: the symmetry that takes a set to its row, the row, a bit for each stone in order that
 # says whether it stands in a mill, and whether some symmetry leaves the set as it is.
@@ -161,6 +163,14 @@ def classes_of(stones: int) -> Classes:
 def layout_of(subspace: Subspace) -> Layout:
     columns = subsets(len(POINTS) - subspace.other, subspace.mover)
     return Layout(classes_of(subspace.other), classes_of(subspace.mover), columns, subspace.stride)
+
+
+def rows_at_once(stride: int) -> int:
+    """How many rows to take together when looking up their positions in the table with the sides swapped.
+
+    Some hundreds of neighbouring rows and columns share their cache lines and pages there.
+    """
+    return LINE_BYTES * min(max(1, _BAND_BYTES // (stride * LINE_BYTES)), _BAND_ROWS // LINE_BYTES)
 
 
 def row_keys(classes: Classes) -> Ints:

@@ -17,6 +17,7 @@ from horsemill.morris.tables.compiled.layout import (
     offset_in_row,
     place_of,
     row_of,
+    rows_at_once,
     subsets,
     symmetry_of,
 )
@@ -26,6 +27,7 @@ from horsemill.morris.tables.workers import Workers
 
 # The parts of the work array, each with an entry a lane; the images have one for each symmetry.
 _WORDS, _OFFSETS, _FREE, _IMAGES = (part * LANES for part in range(4))
+_TILE_COLUMNS = 128
 _WORK_SIZE = _IMAGES + LANES * SYMMETRY_COUNT
 
 
@@ -43,13 +45,17 @@ def _offer_with_double(
         rest, first = rest & rest - 1, first + 1
 
 
-@kernel
-def _offer_all(after: Successors, placed: Ints, without: Ints, width: int, work: Ints, best: Bytes) -> None:
+@inline
+def _offer_tile(
+    after: Successors, placed: Ints, tile: int, without: Ints, width: int, work: Ints, best: Bytes
+) -> None:
     """Offer each set of the mover's stones after a placement to the sets with one stone less."""
     layout, stones = after.layout, after.layout.others.stones
     last_capture = len(after.one_taken) - 1
-    for number in range(len(placed)):
+    for number in range(tile, min(tile + _TILE_COLUMNS, len(placed))):
         packed = at(placed, number)
+        for stone in range(stones):
+            prefetch(best, at(without, number * stones + stone))
         for lane in range(width):
             place = place_of(layout.others, deposit(packed, at(work, _FREE + lane)))
             waiting = at(work, _IMAGES + lane * SYMMETRY_COUNT + symmetry_of(place))
@@ -74,7 +80,7 @@ def _offer_all(after: Successors, placed: Ints, without: Ints, width: int, work:
             lanes.store(best, target, lanes.minimum(lanes.load(best, target), offered))
 
 
-@kernel
+@inline
 def _start_rows(layout: Layout, first: int, width: int, work: Ints) -> None:
     for lane in range(width):
         other = at(layout.others.rows, first + lane)
@@ -83,7 +89,7 @@ def _start_rows(layout: Layout, first: int, width: int, work: Ints) -> None:
             put(work, _IMAGES + lane * SYMMETRY_COUNT + symmetry, image(other, symmetry))
 
 
-@kernel
+@inline
 def _finish_rows(layout: Layout, first: int, width: int, best: Bytes, table: Bytes) -> None:
     for line in range(0, len(layout.columns), LANES):
         length = min(LANES, len(layout.columns) - line)
@@ -100,20 +106,51 @@ def _finish_rows(layout: Layout, first: int, width: int, best: Bytes, table: Byt
                 put(table, target + column, at(best, column * LANES + lane))
 
 
+@kernel
+def _solve_band(
+    layout: Layout,
+    after: Successors,
+    lattice: tuple[Ints, Ints],
+    rows: tuple[int, int],
+    work: Ints,
+    best: Bytes,
+    table: Bytes,
+) -> None:
+    """`work` and `best` have a row for each group of lanes."""
+    (placed, without), (first, stop) = lattice, rows
+    for group in range(len(work)):
+        _start_rows(layout, first + group * LANES, min(LANES, stop - first - group * LANES), work[group])
+    for tile in range(0, len(placed), _TILE_COLUMNS):
+        for group in range(len(work)):
+            _offer_tile(
+                after,
+                placed,
+                tile,
+                without,
+                min(LANES, stop - first - group * LANES),
+                work[group],
+                best[group],
+            )
+    for group in range(len(work)):
+        _finish_rows(
+            layout, first + group * LANES, min(LANES, stop - first - group * LANES), best[group], table
+        )
+
+
 def solve_placing(subspace: Subspace, after: Successors, workers: Workers) -> Bytes:
     layout = layout_of(subspace)
     table = empty_bytes(len(layout.others.rows) * layout.stride)
     placed = subsets(FULL.bit_count() - subspace.other, subspace.mover + 1)
     without = removals(subspace.other, subspace.mover + 1)
 
-    def solve_rows(first: int, stop: int) -> None:
-        best, work = empty_bytes(subspace.columns * LANES), np.zeros(_WORK_SIZE, np.int32)
-        for start in range(first, stop, LANES):
-            width = min(LANES, stop - start)
-            best.fill(WON_IN_ONE)
-            _start_rows(layout, start, width, work)
-            _offer_all(after, placed, without, width, work, best)
-            _finish_rows(layout, start, width, best, table)
+    band = rows_at_once(layout.stride)
 
-    workers.over_rows(solve_rows, len(layout.others.rows), layout.stride, LANES)
+    def solve_rows(first: int, stop: int) -> None:
+        groups = -(-(stop - first) // LANES)
+        best = empty_bytes(groups * LANES * subspace.columns).reshape(groups, -1)
+        best.fill(WON_IN_ONE)
+        work = np.zeros((groups, _WORK_SIZE), np.int32)
+        _solve_band(layout, after, (placed, without), (first, stop), work, best, table)
+
+    workers.over_rows(solve_rows, len(layout.others.rows), layout.stride, band)
     return table

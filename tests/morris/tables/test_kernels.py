@@ -1,0 +1,99 @@
+"""The dense kernels against the plain rules, on random tables and with as many stones as a side can have."""
+
+import random
+from bisect import bisect_left
+from functools import cache
+
+import numpy as np
+import pytest
+from small_game import random_position
+
+from horsemill.morris import CLASSIC, TOURNAMENT, Position
+from horsemill.morris.board import SYMMETRIES, image_of
+from horsemill.morris.tables import codes
+from horsemill.morris.tables.compiled.layout import classes_of, row_keys
+from horsemill.morris.tables.compiled.placing import solve_placing
+from horsemill.morris.tables.compiled.sliding import derive_sliding
+from horsemill.morris.tables.compiled.successors import successors_of
+from horsemill.morris.tables.compiled.thinning import thinned_bytes
+from horsemill.morris.tables.index import locate, stones_at
+from horsemill.morris.tables.plan import table_bytes
+from horsemill.morris.tables.subspace import Subspace
+from horsemill.morris.tables.workers import Workers
+
+
+def offset(position):
+    key, column = locate(position.mover, position.other)
+    subspace = Subspace.of(position)
+    return bisect_left(row_keys(classes_of(subspace.other)), key) * subspace.stride + column
+
+
+def is_symmetric(stones):
+    return any(image_of(stones, symmetry) == stones for symmetry in SYMMETRIES[1:])
+
+
+@pytest.mark.parametrize("rules", [CLASSIC, TOURNAMENT], ids=str)
+@pytest.mark.parametrize(
+    "numbers", [(8, 2, 1, 1), (2, 9, 1, 0), (6, 3, 3, 3), (7, 1, 2, 2), (6, 0, 3, 3), (6, 3)]
+)
+def test_one_ply_back_from_random_tables(numbers, rules):
+    subspace = Subspace(*numbers)
+
+    @cache
+    def table(one):
+        return np.random.default_rng(list(one)).integers(1, 120, table_bytes(one), np.uint8) * 2 + 1
+
+    def later_code(position):
+        return (
+            codes.LOST if Subspace.of(position).lost else int(table(Subspace.of(position))[offset(position)])
+        )
+
+    def read_rows(one, first, stop):
+        return table(one)[first * one.stride : stop * one.stride]
+
+    with Workers(2) as workers:
+        after = successors_of(subspace, rules, table(subspace.after()), read_rows, workers)
+        result = (solve_placing if subspace.placing else derive_sliding)(subspace, after, workers)
+    chance, checked = random.Random(0), 0
+    while checked < 40:
+        position = random_position(subspace, rules, chance)
+        position = canonical_for_table(position)
+        successors = [position.play(move) for move in position.legal_moves()]
+        # In a random table the copies of a position in a symmetric row differ, and a capture may meet either.
+        if not any(
+            is_symmetric(after.other) and Subspace.of(after) != subspace.after() for after in successors
+        ):
+            assert result[offset(position)] == codes.one_ply_earlier(min(map(later_code, successors))), (
+                position
+            )
+            checked += 1
+
+
+def canonical_for_table(position):
+    subspace = Subspace.of(position)
+    return subspace.position(
+        *stones_at(*locate(position.mover, position.other), subspace.mover), position.rules
+    )
+
+
+def test_a_row_and_column_give_the_position_back():
+    chance = random.Random(0)
+    for subspace in (Subspace(9, 9), Subspace(3, 7), Subspace(0, 1, 9, 8)):
+        position = random_position(subspace, CLASSIC, chance)
+        assert canonical_for_table(position) in position.images()
+
+
+@pytest.mark.parametrize("rules", [CLASSIC, TOURNAMENT], ids=str)
+def test_thinning_keeps_what_games_reach(rules):
+    chance, seen = random.Random(0), set()
+    for _ in range(60):
+        position = Position.start(rules)
+        for _ in range(15):
+            moves = position.legal_moves()
+            position = position.play(chance.choice([move for move in moves if move.captures] or moves))
+        subspace, at = Subspace.of(position), offset(position)
+        table = np.zeros(table_bytes(subspace), np.uint8)  # Untouched zeros take no memory.
+        table[at] = codes.DRAWN
+        assert thinned_bytes(subspace, table, at, at + 1)[0] == codes.DRAWN, position
+        seen.add(subspace)
+    assert len(seen) > 5
