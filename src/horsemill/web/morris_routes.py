@@ -6,6 +6,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from horsemill.errors import InputError, LimitError
+from horsemill.machine import Progress
 from horsemill.morris.analysis.analyze import analyze
 from horsemill.morris.analysis.player import LEVELS, Player
 from horsemill.morris.analysis.puzzle import THEMES, Puzzle
@@ -69,9 +70,15 @@ class MorrisRoutes:
         rules, seed = Rules.named(fields.text("rules")), fields.integer("seed", 0, 0, 2**32)
         theme = fields.choice("theme", THEMES) if fields.has("theme") else None
 
-        def find(_: object) -> list[Puzzle]:
+        def find(progress: Progress) -> list[Puzzle]:
             found = find_puzzles(
-                self._tables, rules=rules, count=1, theme=theme, seed=seed, seconds=limits.PUZZLE_SECONDS
+                self._tables,
+                rules=rules,
+                count=1,
+                theme=theme,
+                seed=seed,
+                seconds=limits.PUZZLE_SECONDS,
+                progress=progress,
             )
             return list(found)
 

@@ -50,7 +50,9 @@ export class Notation {
     const { root, current } = study;
     const list = part("notation");
     this.#judgements = new Map(study.reviewed().map(({ ply, judgement }) => [ply, judgement]));
-    const empty = !root.children.length && html("p", { class: "aside" }, "No moves yet.");
+    const empty =
+      !root.children.length &&
+      html("p", { class: "aside" }, "No moves yet. Play on the board, or paste or drop a game.");
     fill(list, root.comment && comment(root.comment), ...this.#mainLine(), empty);
     const ending = current.view?.ending;
     const recorded =
