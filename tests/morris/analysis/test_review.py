@@ -144,6 +144,14 @@ def test_the_report_marks_estimates_and_only_those(morris, endings, tmp_path):
     assert "Deciding move (estimate): 2. c4-a7" in morris("review", "game.txt", "--seconds", 0.02).out
 
 
+def test_annotated_pgn_can_go_to_standard_output(morris, endings, tmp_path):
+    (tmp_path / "game.txt").write_text(THROWN)
+    done = morris("review", "game.txt", "--tables", endings, "--out", "-")
+    assert done.out.startswith("[Event")
+    assert Game.parse(done.out).mainline()[0].nags == [2]
+    assert morris("review", "game.txt", "--out", "-", "--json").status == 2
+
+
 def test_the_input_is_never_overwritten(morris, tmp_path):
     (tmp_path / "game.txt").write_text(THROWN)
     assert morris("review", "game.txt", "--out", "./game.txt").status == 2

@@ -9,10 +9,16 @@ import click
 from horsemill.cli.morris.inputs import read_game_file
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.quiz import Quiz, heading
-from horsemill.cli.morris.thinking import check_out, note_compiling, out_option, seconds_option, spelled
+from horsemill.cli.morris.thinking import (
+    check_out,
+    note_compiling,
+    out_option,
+    seconds_option,
+    spelled,
+    write_pgn,
+)
 from horsemill.cli.options import examples, json_option, seed_option
-from horsemill.cli.output import note, print_json, warn
-from horsemill.files import write_atomically
+from horsemill.cli.output import print_json, warn
 from horsemill.morris.analysis.puzzles import (
     MAX_PLIES,
     MAX_PLIES_IF_RARE,
@@ -80,7 +86,7 @@ def _as_plies(context: click.Context, parameter: click.Parameter, text: str | No
 )
 @click.option("--file", metavar="FILE", help="Take the puzzles from these games, missed chances first.")
 @click.option("--solve", is_flag=True, help="Solve them at the terminal.")
-@out_option("Write them as PGN with diagrams.")
+@out_option("Write them as PGN with diagrams (- is standard output).")
 @record_rules_option
 @tables_option
 @seed_option
@@ -111,7 +117,7 @@ def command(
         raise click.UsageError(
             f"--solve talks with you, so it cannot go with {'--json' if as_json else '--file -'}"
         )
-    check_out(out, file)
+    check_out(out, file, output_is_taken=as_json or solve)
     games = None if file is None else read_game_file(file, rules)
     records = None if games is None else list(games)
     if games is not None and games.status and not records:
@@ -139,8 +145,7 @@ def command(
                 _list(kept, as_json=as_json, quiet=out is not None)
         finally:
             if out and found:
-                write_atomically(out, "\n".join(each.pgn() for each in found).encode())
-                note(f"Wrote {counted(len(found), 'puzzle')} to {out}.")
+                write_pgn(out, [each.pgn() for each in found], "puzzle")
     return 0 if games is None else games.status
 
 

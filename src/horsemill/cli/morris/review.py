@@ -10,6 +10,7 @@ from horsemill.cli.morris.inputs import read_game_file
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.thinking import (
     ESTIMATES,
+    STANDARD_OUTPUT,
     check_out,
     note_compiling,
     out_option,
@@ -17,10 +18,10 @@ from horsemill.cli.morris.thinking import (
     painted,
     seconds_option,
     solve_command,
+    write_pgn,
 )
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.files import write_atomically
 from horsemill.morris.analysis.judgement import ReviewedMove, numbered
 from horsemill.morris.analysis.review import Review, Summary, review
 from horsemill.morris.rules import Rules
@@ -40,7 +41,7 @@ _COLOURS = {"mistake": "red", "inaccuracy": "yellow", "slower win": "yellow"}
 @tables_option
 @seconds_option(0.1, "How long to search each position that no table covers.")
 @click.option("--faults", is_flag=True, help="List only the moves that are remarked on.")
-@out_option("Also write the games as annotated PGN.")
+@out_option("Also write the games as annotated PGN (- is standard output).")
 @json_option
 def command(
     file: str,
@@ -58,7 +59,7 @@ def command(
     """
     from horsemill.morris.tables import Tablebase
 
-    check_out(out, file)
+    check_out(out, file, output_is_taken=as_json)
     games = read_game_file(file, rules)
     annotated: list[str] = []
     estimated: Rules | None = None
@@ -74,13 +75,12 @@ def command(
                     annotated.append(result.annotated().pgn())
                 if as_json:
                     print_json(result.to_json())
-                else:
+                elif out != STANDARD_OUTPUT:
                     click.echo("\n" * (number > 1) + "\n".join(_report(result, number, faults)))
     finally:
         # A long file that is stopped midway keeps the games that were done.
         if out and annotated:
-            write_atomically(out, "\n".join(annotated).encode())
-            note(f"Wrote {counted(len(annotated), 'annotated game')} to {out}.")
+            write_pgn(out, annotated, "annotated game")
     if estimated:
         note(f"{ESTIMATES}\nFor exact judgements, build the tables: {solve_command(estimated)}")
     return games.status

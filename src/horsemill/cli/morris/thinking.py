@@ -9,12 +9,15 @@ import click
 from horsemill.cli.morris.inputs import refuse_to_overwrite
 from horsemill.cli.output import note, use_colour
 from horsemill.errors import InputError, StorageError
+from horsemill.files import write_atomically
 from horsemill.morris.analysis.values import Evaluation, check_seconds
 from horsemill.morris.move import Move
 from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.wording import counted
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
+STANDARD_OUTPUT = Path("-")
 _COLOURS = {"win": "green", "loss": "red"}
 ESTIMATES = "A value with 'about' is an estimate: 0 is drawn, +1 or more won, -1 or less lost."
 
@@ -36,13 +39,24 @@ def out_option(help: str) -> Callable[[_Command], _Command]:
     return click.option("--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help=help)
 
 
-def check_out(out: Path | None, source: str | None = None) -> None:
+def check_out(out: Path | None, source: str | None, *, output_is_taken: bool) -> None:
     """Refuse, before any work is done, an output that would replace the input or has no folder."""
     if out is None:
         return
+    if out == STANDARD_OUTPUT and output_is_taken:
+        raise click.UsageError("standard output is in use here, so --out needs the name of a file")
     refuse_to_overwrite(out, source)
     if not out.parent.is_dir():
         raise StorageError(f"cannot write {out}: there is no folder {out.parent}")
+
+
+def write_pgn(out: Path, games: Sequence[str], noun: str) -> None:
+    text = "\n".join(games)
+    if out == STANDARD_OUTPUT:
+        click.echo(text, nl=False)
+    else:
+        write_atomically(out, text.encode())
+        note(f"Wrote {counted(len(games), noun)} to {out}.")
 
 
 def note_compiling() -> None:

@@ -26,7 +26,7 @@ THEMES = ("double-mill", "blockade", "flying", "only-defence", "placing")
 _PROOF_NODES = 1_000_000
 _RIVAL_NODES = 100_000
 #: A second move with an estimate above this might win too, only more slowly.
-_RIVAL_SCORE = 200
+_RIVAL_SCORE = 350
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ class Wish:
         if self.lengths.start < 1 or not self.lengths:
             raise InputError(f"no puzzle is {span} long")
         if len(self.lengths) == 1 and self.lengths[0] % 2 == 0 and self.theme not in (None, "only-defence"):
-            raise InputError(f"no win is {span} long: a win takes an odd number")
+            raise InputError(f"no win is {self.lengths[0]} plies long: a win takes an odd number")
         if self.stones and not all(FEWEST_STONES <= each <= STONES_EACH for each in self.stones):
             raise InputError(
                 f"a side has from {FEWEST_STONES} to {STONES_EACH} stones, not {self._matchup()}"
