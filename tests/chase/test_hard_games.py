@@ -79,7 +79,9 @@ def test_a_wrong_guess_is_caught_or_counted_in_the_bound(lie, monkeypatch, no_fr
 
 
 @pytest.mark.parametrize("holes", ["", "b3", "c3"])
-@pytest.mark.parametrize("pieces", [("king", "knight"), ("wazir", "target"), ("FA", "camel")], ids="-".join)
+@pytest.mark.parametrize(
+    "pieces", [("king", "knight"), ("knight", "WD"), ("wazir", "target"), ("FA", "camel")], ids="-".join
+)
 def test_the_fast_method_needs_no_fallback(pieces, holes, monkeypatch):
     monkeypatch.setattr(krylov, "bicgstab", lambda *_: pytest.fail("fell back"))
     assert solve(Game(*pieces, "13x13", holes=holes)).error_bound < 1e-9

@@ -6,57 +6,20 @@ sources u and v. In the eigenvectors of both walks that equation is one division
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
-from horsemill.chase.solver.arrays import Floats, Indices, Mask
+from horsemill.chase.solver.arrays import Floats, Indices, transposed
 from horsemill.chase.solver.blocks import Block
 from horsemill.chase.solver.pairs import Pairs
-from horsemill.chase.solver.walk import Walk
+from horsemill.chase.solver.spectrum import Spectrum
 
 _STATIONARY = 1e-12
 """A product of eigenvalues this near to 1 is 1: no walk within the size limit mixes so slowly."""
 
 
-class Spectrum(NamedTuple):
-    values: Floats
-    vectors: Floats
-    """Right eigenvectors, orthonormal when weighted by each square's number of moves."""
-
-
-def find_spectrum(walk: Walk, block: Block) -> Spectrum:
-    (vector, weight), size = block.bases[0], len(block.squares)
-    targets = walk.targets[:, block.squares]
-    scale = 1 / np.sqrt(walk.lone_degree[block.squares])
-    entries = walk.real[:, block.squares] * weight[targets] / weight[block.squares]
-    entries *= scale * scale[vector[targets]]
-    matrix = np.bincount((np.arange(size) * size + vector[targets]).ravel(), entries.ravel(), size * size)
-    pairs, square = walk.pairs, matrix.astype(float, copy=False).reshape(size, size)
-    dark = (pairs.file + pairs.rank)[block.squares] % 2 == 0
-    changes_colour = not entries[dark[vector[targets]] == dark].any() and 0 < dark.sum() < size
-    values, vectors = _two_colour_eigh(square, dark) if changes_colour else np.linalg.eigh(square)
-    vectors *= scale[:, None]
-    return Spectrum(values, vectors)
-
-
-def _two_colour_eigh(matrix: Floats, dark: Mask) -> tuple[Floats, Floats]:
-    """A piece that always changes colour needs only the singular vectors of a quarter of its matrix."""
-    left, singular, right = np.linalg.svd(matrix[np.ix_(dark, ~dark)])
-    count, darks = len(singular), len(left)
-    vectors = np.zeros_like(matrix)
-    vectors[dark, :count] = vectors[dark, count : 2 * count] = left[:, :count] * 0.5**0.5
-    vectors[~dark, :count] = right[:count].T * 0.5**0.5
-    vectors[~dark, count : 2 * count] = -vectors[~dark, :count]
-    # The colour with more squares has vectors left over, which one move wipes out.
-    more, spare = (dark, left[:, count:]) if darks > count else (~dark, right[count:].T)
-    vectors[more, 2 * count :] = spare
-    return np.concatenate([singular, -singular, np.zeros(len(matrix) - 2 * count)]), vectors
-
-
 def response(white: Spectrum, black: Spectrum) -> Floats:
-    """1 / (1 - product) for each pair of eigenvalues, but 0 for the stationary pairs."""
-    gaps = np.multiply.outer(-white.values, black.values)
+    """1 / (1 - product) for each pair of eigenvalues, but 0 for stationary pairs; [Black's, White's]."""
+    gaps = np.multiply.outer(-black.values, white.values)
     gaps += 1.0
     gaps[gaps < _STATIONARY] = np.inf
     inverse: Floats = np.reciprocal(gaps, out=gaps)
@@ -77,10 +40,9 @@ class Modes:
         """X in this block, with Black's index still over eigenvectors. `sources` is [side, anchor]."""
         weighted = sources.T[self._columns].astype(self._gains.dtype, copy=False) @ self._before
         weighted *= self.white.vectors
-        amplitudes = weighted.T @ self.black.vectors
+        amplitudes = self.black.project(weighted)
         amplitudes *= self._gains
-        half_way: Floats = self.white.vectors @ amplitudes
-        return half_way
+        return self.white.combine(amplitudes.T)
 
     def at_meetings(self, half_way: Floats) -> Floats:
         """[side to move, anchor]: this block's share of the values with both pieces on one square."""
@@ -90,12 +52,12 @@ class Modes:
         return shares
 
     def add_to(self, table: Floats, half_way: Floats) -> None:
-        values, anchors = half_way @ self.black.vectors.T, self._pairs.anchors
+        values, anchors = self.black.combine(half_way.T), self._pairs.anchors
         if values.shape == table.shape:
-            table += values
+            table += transposed(values)
             return
         for vector, weight in self.block.bases:
-            columns = values.take(vector[anchors], axis=1)
+            columns = transposed(values.take(vector[anchors], axis=0))
             columns *= weight[anchors]
             strip = max(1, 2**15 // len(anchors))
             for first in range(0, len(table), strip):

@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from horsemill.chase.game import Game
-from horsemill.chase.solver.arrays import Array, Indices, Mask
+from horsemill.chase.solver.arrays import Array, Indices, Mask, transposed
 
 
 class Pairs:
@@ -83,7 +83,7 @@ class Pairs:
     def flip(self, table: Array) -> Array:
         """One side's table laid out for the other: what that side gets by moving to each square."""
         if self.width == self.size:
-            return _transposed(table)
+            return transposed(table)
         return table.take(self.flipped_entries, mode="wrap")
 
     @cached_property
@@ -112,11 +112,3 @@ class Pairs:
         right = (self.file[self._base[guides]] - self.file[guides])[:, None]
         up = (self.rank[self._base[guides]] - self.rank[guides])[:, None]
         return self.at(self.file[squares] + sign * right, self.rank[squares] + sign * up)
-
-
-def _transposed(table: Array) -> Array:
-    # In strips, since a plain transposed copy misses the cache on every entry.
-    result = np.empty_like(table, order="C")
-    for first in range(0, len(table), 64):
-        result[:, first : first + 64] = table[first : first + 64].T
-    return result

@@ -10,7 +10,8 @@ from __future__ import annotations
 import numpy as np
 
 from horsemill.chase.solver.arrays import Floats
-from horsemill.chase.solver.modes import Modes, Spectrum, response
+from horsemill.chase.solver.modes import Modes, response
+from horsemill.chase.solver.spectrum import Spectrum
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
 
@@ -42,8 +43,8 @@ class Sketch:
 
     def _slow_part(self, modes: Modes) -> Modes:
         white, black = (_slow_vectors(spectrum) for spectrum in (modes.white, modes.black))
-        gains = response(white, black) - np.polyval(self._series[::-1], np.outer(white.values, black.values))
-        white, black = (Spectrum(*(array.astype(np.float32) for array in both)) for both in (white, black))
+        gains = response(white, black) - np.polyval(self._series[::-1], np.outer(black.values, white.values))
+        white, black = (Spectrum(part.values.astype(np.float32), part.vectors) for part in (white, black))
         return Modes(self._pairs, modes.block, white, black, gains.astype(np.float32))
 
     def _add_near(self, strip: slice) -> None:
@@ -74,7 +75,7 @@ class Sketch:
 
 def _slow_vectors(spectrum: Spectrum) -> Spectrum:
     slow = np.abs(spectrum.values) > _SLOW
-    return Spectrum(spectrum.values[slow], np.ascontiguousarray(spectrum.vectors[:, slow]))
+    return Spectrum(spectrum.values[slow], np.ascontiguousarray(spectrum.vectors[:, slow], dtype=np.float32))
 
 
 def _series() -> Floats:

@@ -14,7 +14,8 @@ from horsemill.chase.solver.blocks import find_blocks
 from horsemill.chase.solver.certify import Guess
 from horsemill.chase.solver.classes import Classes
 from horsemill.chase.solver.krylov import gmres
-from horsemill.chase.solver.modes import Modes, find_spectrum, response
+from horsemill.chase.solver.modes import Modes, response
+from horsemill.chase.solver.spectrum import find_spectrum
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
 
