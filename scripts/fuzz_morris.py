@@ -45,6 +45,7 @@ SEEDS = {
     "playok": [
         '[Site "PlayOK"]\n[GameType "70,0"]\n[Result "0-1"]\n\n1. 22 5 2.\n23 20 3. 24 x20 0-1 TXT',
         "1. 2 4 2. 3 6 3. 10 19 4. 22 21 5. 1x4x6",
+        "Jo - Al\n1) 22 5 2 . 23 20 1-0\n{end}\n\n1 5 13 2 20 19",
         f'[FEN "{MIDDLE.fen()}"]\n1. 18-17x11 12-7 *',
     ],
 }

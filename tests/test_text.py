@@ -37,7 +37,9 @@ def test_marks_at_a_join_and_a_final_ctrl_z_are_dropped():
     assert decode("a\n".encode("utf-8-sig") * 2 + b"\x1a", "f") == "a\na\n"
 
 
-@pytest.mark.parametrize("data", [bytes(64), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"PK\3\4", b"\xff\xfea\0b"])
+@pytest.mark.parametrize(
+    "data", [bytes(64), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"PK\3\4", b"\xff\xfea\0b", b"a" * 600 + bytes(64)]
+)
 def test_binary_is_refused(data):
     with pytest.raises(ParseError, match=r"^f: binary data"):
         decode(data, "f")

@@ -26,6 +26,7 @@ _MARKS = (
 )
 _END_OF_FILE = "\x1a"  # Ctrl-Z, which some Windows tools append
 _CONTROLS = tuple(chr(code) for code in range(32) if chr(code) not in "\t\n\v\f\r" + _END_OF_FILE)
+_MOST_STRAYS = 16
 _FALLBACK = "horsemill-cp1252"
 
 
@@ -80,6 +81,7 @@ class _Decoder:
         self._name = name
         encoding = _guess_encoding(head[:_SNIFFED_BYTES])
         characters = codecs.getincrementaldecoder(encoding)(_FALLBACK if encoding == "utf-8" else "strict")
+        self._read = 0
         self._lines = io.IncrementalNewlineDecoder(characters, translate=True)
 
     def decode(self, data: bytes, *, final: bool) -> str:
@@ -89,9 +91,17 @@ class _Decoder:
             encoding = error.encoding[:6].upper()
             raise ParseError(f"{self._name}: binary data, or {encoding} text that is cut short") from None
         if any(control in text for control in _CONTROLS):
-            raise ParseError(f"{self._name}: binary data, not plain text")
+            text = self._with_controls_marked(text)
+        self._read += len(text)
         # Files joined end to end carry a mark at each join.
         return text.replace("\ufeff", "").replace(_END_OF_FILE, "")
+
+    def _with_controls_marked(self, text: str) -> str:
+        """A stray control character deep in a file spoils the line that it is on, and not all the others."""
+        head = text[: max(0, _SNIFFED_BYTES - self._read)]
+        if any(control in head for control in _CONTROLS) or sum(map(text.count, _CONTROLS)) > _MOST_STRAYS:
+            raise ParseError(f"{self._name}: binary data, not plain text")
+        return text.translate(dict.fromkeys(map(ord, _CONTROLS), "\ufffd"))
 
 
 def _guess_encoding(head: bytes) -> str:

@@ -1,4 +1,5 @@
 import contextlib
+import io
 import itertools
 import random
 import re
@@ -49,6 +50,10 @@ def read_all(text, rules=None):
         *(f'[Event "x"] [White\n"A B"] {MOVES} * (adjourned)', f"[Event “x”]\n{MOVES}"),
         "1. a1 d6 2. d1 d2? (2... g1) 3. g1xd2 {a mill} *",
         *(PLAYOK, PLAYOK.replace(" ", "\n"), PLAYOK.replace("x", " X") + " * TXT", "22 5 23 20 24x20"),
+        *(PLAYOK.replace(".", mark) for mark in (")", ":", " .", "\n.")),
+        *(f"{title}\n{MOVES}" for title in ("Jo - Al", "R1", "12/25/26", "7")),
+        *(f"```pgn\n{MOVES}\n```", f"> Game 1\n> {MOVES}", MOVES.replace("x", " 3... x")),
+        *("Moves: a1 d6 d1 d2 g1xd2", "position startpos moves a1 d6 d1 d2 g1 xd2"),
     ],
 )
 def test_records_as_people_paste_them(text):
@@ -135,7 +140,8 @@ def test_which_rules_a_record_has():
         ("d6 }", ParseError, "stray"),
         ("(d6) d2", ParseError, "must follow the move"),
         ("! d6", ParseError, "follows no move"),
-        ('[White "Ann]\nd6', ParseError, "not a tag"),
+        *((f"{tag}\nd6", ParseError, "not a tag") for tag in ('[White "Ann]', "[Rules 'x']", '[A-B "1"]')),
+        ("d8 d2\n1. d6", ParseError, "no point d8"),
         ('[Event "x"]\n[Rules "lasker"]', ParseError, "line 2: unknown rules"),
         ('[Variant "Twelve Men\'s Morris"] d6', ParseError, "another variant"),
         ('[GameType "20,0"] 1. 5', ParseError, "another PlayOK game"),
@@ -174,6 +180,46 @@ def test_games_without_tags_are_told_apart():
     assert ([len(game.moves) for game in games], errors) == ([5, 5, 5, 1, 1, 0], [])
 
 
+@pytest.mark.parametrize("mark", [".", ")", ":", " ."])
+def test_each_kind_of_move_number_starts_a_game(mark):
+    games, errors = read_all(f"{MOVES}\n{PLAYOK}\n{MOVES}".replace(".", mark))
+    assert ([str(game.position) for game in games], errors) == ([FINAL] * 3, [])
+
+
+def test_move_numbers_without_dots_are_not_taken_for_points():
+    game = Game.parse(PLAYOK.replace(".", ""))
+    assert str(game.position) == FINAL
+    assert "read as move numbers" in game.warnings[0]
+    assert len(Game.parse("1 5 13 3 20 19").moves) == 6
+
+
+@pytest.mark.parametrize(
+    ("between", "comments"),
+    [
+        ('\n{a\nb}\n\n[Event "2"] ', ["a b", ""]),
+        ("\n; a\n", ["a", ""]),
+        ('\n\n{a}\n[Event "2"] ', ["", "a"]),
+        ("\n{a} ", ["", "a"]),
+    ],
+)
+def test_a_comment_between_games_goes_with_the_one_it_touches(between, comments):
+    first, second = read_games(f"1. d6 1-0{between}1. d2 0-1\n\n{{last}}")
+    assert [first.end.comment, second.root.comment, second.end.comment] == [*comments, "last"]
+
+
+def test_a_stray_control_character_spoils_one_game_at_most():
+    good = f"{MOVES} *\n" * 30
+    games, (error,) = read_all(io.BytesIO(f"{good}1. d6 {{\x1b}} *\n1. d\x006 *\n{good}".encode()))
+    assert len(games) == 61
+    assert str(error).startswith("game 32, line 32")
+
+
+def test_pgn_from_playok_does_not_announce_numbers_to_sanmill():
+    pgn = Game.parse(f'[Site "PlayOK"]\n{PLAYOK}').pgn()
+    assert "PlayOK" not in pgn
+    assert '[Site "PlayOK"]' in Game.parse(pgn).playok()
+
+
 def test_games_are_read_as_a_stream():
     endless = itertools.cycle(['[Event "x"]\n', f"{MOVES} *\n"])
     assert [len(game.moves) for game in itertools.islice(read_games(endless), 3)] == [5, 5, 5]
@@ -198,7 +244,11 @@ def test_games_are_read_as_a_stream():
         (SLIDING + ROUND_TRIP * 30, "*", None),
         ("*O***@*O/O***@***/*@*O**@* w m s 4 0 4 0 0 99 60\n60. g1-d1", "1/2-1/2", None),
         ("1. d6 d2 2. f4 b4 4. a1", "*", "move 3 is numbered 4"),
-        ("d6; d2; f4", "*", "read as a comment"),
+        ("1. d6 d2 3. f4", "*", "move 2 is numbered 3"),
+        ("1... d6 2. d2", "*", "announces Black"),
+        *((text, "*", "read as a comment") for text in ("d6; d2; f4", "5;13;20")),
+        ("1. d6 {oops d2 2. f4 {good} b4", "*", "is a '}' missing"),
+        *((f"{title}\n1. d6", "*", "passed over") for title in ("Opening d6", "[Rules tournament]")),
         ("Opening d6 study\nd6", "*", "passed over as a title"),
         (f'[FinalPosition "{FINAL}"] d6', "*", "not in the FinalPosition"),
     ],
@@ -220,7 +270,10 @@ def random_game(seed):
         parent = game.end if rng.random() < 0.7 else rng.choice(nodes)
         if moves := parent.position.legal_moves():
             nodes.append(
-                parent.add(rng.choice(moves), rng.choice(["", "", "a } b", "[%clk 0:01] % (1-0; " * 5 + "é"]))
+                parent.add(
+                    rng.choice(moves),
+                    rng.choice(["", "", "a } b", "a { b", "[%clk 0:01] % (1-0; " * 5 + "é"]),
+                )
             )
             nodes[-1].nags = rng.choice([[], [2], [18, 1]])
     return game
@@ -313,4 +366,4 @@ def test_reference_records(name, results):
     games = reference_games(name)
     assert [str(game.result()) for game in games] == results
     for game in games:
-        assert Game.parse(game.pgn()).tags.items() >= game.tags.items()
+        assert Game.parse(Game.parse(game.pgn()).playok()).tags.items() >= game.tags.items()

@@ -7,7 +7,7 @@ Square = tuple[int, int]
 _Word = tuple[int, str]  # a line number, and a word on that line
 
 _MEANINGS = ("White's first number", "White's second number", "Black's first number", "Black's second number")
-_SEPARATORS = str.maketrans(dict.fromkeys(",;()[]\"'\u200b", " "))
+_SEPARATORS = str.maketrans(dict.fromkeys(",;()[]\"'\u200b\u200e\u200f\u2060", " "))
 _VALUES = {str(value): value for value in range(1, SIDE + 1)}
 _LONGEST_QUOTE = 20
 

@@ -61,6 +61,8 @@ def _game_of(record: Record, chosen: Rules | None) -> Game:
         raise record.error
     words = [token.text for token in record.tokens if token.kind == "word"]
     numeric = 2 * sum(word[0].isdigit() for word in words) > len(words)
+    if numeric:
+        _drop_dotless_numbers(record, words)
     rules = _rules_of(record, chosen, numeric)
     try:
         game = _played(record, rules, numeric)
@@ -79,6 +81,21 @@ def _game_of(record: Record, chosen: Rules | None) -> Game:
     return game
 
 
+def _drop_dotless_numbers(record: Record, words: list[str]) -> None:
+    """In `1 5 13 2 20 19` every third word counts up, which points hardly do by chance."""
+    counts = words[::3]
+    if len(counts) < 2 or any(word != str(number) for number, word in enumerate(counts, 1)):
+        return
+    if any(token.kind in ("number", "open") for token in record.tokens):
+        return
+    places = [place for place, token in enumerate(record.tokens) if token.kind == "word"][::3]
+    record.warn(
+        record.tokens[places[0]].line, "1, 2, ... were read as move numbers, though they have no dots"
+    )
+    for place in places:
+        record.tokens[place] = record.tokens[place]._replace(kind="number")
+
+
 def _tag(record: Record, name: str, read: Callable[[str], _Value]) -> _Value | None:
     """What `read` makes of a tag, if the record has it. An error names the tag's line."""
     try:
@@ -88,7 +105,7 @@ def _tag(record: Record, name: str, read: Callable[[str], _Value]) -> _Value | N
 
 
 def _warn(record: Record, name: str, doubt: str) -> None:
-    record.warnings.append(f"line {record.tag_lines[name]}: {doubt}")
+    record.warn(record.tag_lines[name], doubt)
 
 
 def _rules_of(record: Record, chosen: Rules | None, numeric: bool) -> Rules:
@@ -147,7 +164,7 @@ def _set_draw_rules(game: Game, record: Record) -> None:
     if game.quiet_plies and any(node.quiet_plies >= game.quiet_plies for node in played_from):
         game.quiet_plies = None
     # No position repeats while a stone is in hand.
-    seen = Counter(node.position for node in played_from if not node.position.mover_in_hand)
+    seen = Counter([node.position._key() for node in played_from if not node.position.mover_in_hand])
     if game.repetitions and max(seen.values(), default=0) >= game.repetitions:
         game.repetitions = None
 
@@ -168,7 +185,7 @@ def _set_result(game: Game, record: Record) -> None:
             other = (
                 f"by the rules it is {result}" if result.by_rules else f"the moves end with {result.score}"
             )
-            record.warnings.append(f"line {line}: the record gives the result {score}, but {other}")
+            record.warn(line, f"the record gives the result {score}, but {other}")
             break
 
 

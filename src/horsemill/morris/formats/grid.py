@@ -20,13 +20,15 @@ _EMPTY = write_stones(0, 0).split()
 def read_stones(text: str, first_line: int = 1) -> tuple[int, int]:
     """White's and Black's stones. An error names the line and the column, as they are in the text."""
     lines = [
-        (number, line) for number, line in enumerate(text.splitlines(), first_line) if plain(line).strip()
+        (number, line) for number, line in enumerate(text.split("\n"), first_line) if plain(line).strip()
     ]
     if not lines:
         raise ParseError(f"the input is empty: expected a board of {SIZE} lines of {SIZE} characters")
     titles = 0
     while len(lines) - titles > SIZE and is_title(lines[titles][1]):
         titles += 1
+    if len(lines) > titles + 1 and is_title(lines[titles][1]) and "--" in plain(lines[titles + 1][1]):
+        titles += 1  # The top row follows, so the fault is that the board is short.
     lines = lines[titles:]
     stones = dict.fromkeys(_SIDES, 0)
     for row, (number, line) in enumerate(lines[:SIZE]):

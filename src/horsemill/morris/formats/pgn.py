@@ -3,7 +3,14 @@
 from horsemill.errors import InputError, LimitError
 from horsemill.morris.formats.lines import MAX_NESTING
 from horsemill.morris.formats.movetext import move_number, wrapped
-from horsemill.morris.formats.tags import NINE_MENS_MORRIS, printable, tags_to_write, write_tags
+from horsemill.morris.formats.tags import (
+    NINE_MENS_MORRIS,
+    PLAYOK_ADDRESS,
+    PLAYOK_SITE,
+    printable,
+    tags_to_write,
+    write_tags,
+)
 from horsemill.morris.game import Game
 from horsemill.morris.node import GameNode
 from horsemill.morris.rules import CLASSIC
@@ -17,6 +24,8 @@ def write_pgn(game: Game) -> str:
     # Sanmill plays a named variant by its own rules, which are classic, and a custom one by its settings.
     if game.rules is not CLASSIC:
         tags["Variant"] = "Custom"
+    if tags["Site"] == PLAYOK_SITE:  # With this tag, Sanmill would expect PlayOK's numbers as moves.
+        tags["Site"] = PLAYOK_ADDRESS
     words = _comment(game.root.comment)
     if game.root.children:
         _write_line(game, game.root.children[0], words, 0)
@@ -57,7 +66,7 @@ def _comment(text: str) -> list[str]:
     words = printable(text).split()
     if not words:
         return []
-    if "}" in text:  # Braces cannot hold one, but a comment to the end of the line can.
+    if "{" in text or "}" in text:  # Braces cannot hold one, but a comment to the end of the line can.
         return [f"; {' '.join(words)}\n"]
     words[0] = "{" + words[0]
     words[-1] += "}"

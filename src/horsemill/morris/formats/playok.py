@@ -5,7 +5,7 @@ import re
 from horsemill.errors import ParseError
 from horsemill.morris.board import POINTS
 from horsemill.morris.formats.movetext import numbered, wrapped
-from horsemill.morris.formats.tags import PLAYOK_GAME, tags_to_write, write_tags
+from horsemill.morris.formats.tags import PLAYOK_ADDRESS, PLAYOK_GAME, PLAYOK_SITE, tags_to_write, write_tags
 from horsemill.morris.game import Game
 from horsemill.morris.move import Move
 from horsemill.morris.rules import TOURNAMENT
@@ -36,6 +36,8 @@ def write_move(move: Move) -> str:
 
 def write_playok(game: Game) -> str:
     tags = tags_to_write(game, {"GameType": f"{PLAYOK_GAME},0"})
-    if game.rules is TOURNAMENT and (game.moves or tags["Site"] == "PlayOK"):
+    if tags["Site"] == PLAYOK_ADDRESS:
+        tags["Site"] = PLAYOK_SITE
+    if game.rules is TOURNAMENT and (game.moves or tags["Site"] == PLAYOK_SITE):
         del tags["Rules"]  # The record implies it.
     return f"{write_tags(tags)}\n{wrapped(numbered(game, write_move))}"

@@ -8,14 +8,15 @@ from horsemill.errors import InputError, LimitError, ParseError
 from horsemill.morris.formats.lines import MAX_GAME, MAX_NESTING
 from horsemill.morris.formats.tags import read_tag
 from horsemill.morris.formats.titles import MOVE_LIKE
-from horsemill.morris.formats.tokens import Token
+from horsemill.morris.formats.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.wording import DASHES, quote
 
 _JOINERS = f"xX×-/>→{DASHES}"
-_LONGEST_MOVE = 40
 _MOST_TITLES = 100
 _NUMBERED = re.compile(r"\d+\.")
-_ONLY_MOVES = re.compile(r"(?:[\s;,]*+(?:\d{1,3}\.\s*+)?[a-g][1-7](?:[-x][a-g][1-7]){0,3}+)++[\s;]*+", re.I)
+_POINT = r"(?:[a-g][1-7]|(?:1\d|2[0-4]|[1-9])(?!\d))"
+_ONLY_MOVES = re.compile(rf"(?:[\s;,]*+(?:\d{{1,3}}\.\s*+)?{_POINT}(?:[-x]{_POINT}){{0,3}}+)++[\s;]*+", re.I)
+_COMMENTS = ("comment", "remark")
 
 
 @dataclass(slots=True)
@@ -34,6 +35,10 @@ class Record:
     def is_game(self) -> bool:
         return bool(self.tags or self.setup or self.has_moves or self.result or self.error)
 
+    def warn(self, line: int, doubt: str) -> None:
+        if not self.error:  # A refused game may be of any size, and nobody sees its warnings.
+            self.warnings.append(f"line {line}: {doubt}")
+
     def refuse(self, kind: type[InputError], line: int, cause: str) -> None:
         """Keep the first fault. The rest of the game is still scanned, to find where the next begins."""
         self.error = self.error or kind(f"line {line}: {cause}")
@@ -44,8 +49,10 @@ def split_records(tokens: Iterable[Token]) -> Iterator[Record]:
     try:
         for token in tokens:
             if gatherer.ends_before(token):
-                yield gatherer.close()
-                gatherer = _Gatherer(gatherer.titles)
+                following = gatherer.hand_over(token)
+                if gatherer.record.is_game():
+                    yield gatherer.close()
+                gatherer = following
             gatherer.add(token)
     except InputError:
         # The stream cannot go on, but a game that had reached its result is not lost with it.
@@ -58,10 +65,12 @@ def split_records(tokens: Iterable[Token]) -> Iterator[Record]:
 
 
 class _Gatherer:
-    def __init__(self, titles: Iterable[Token] = ()) -> None:
+    def __init__(self) -> None:
         self.record = Record()
         #: Lines of prose since the last token: a title if a game follows, a fault if more moves do.
-        self.titles = list(titles)
+        self.titles: list[Token] = []
+        #: Comments on the lines below the result, which may belong to this game or to the next.
+        self._trailing: list[Token] = []
         self._opened: list[int] = []
         self._last = Token("", "", 0)
         self._last_word: int | None = None
@@ -69,26 +78,57 @@ class _Gatherer:
 
     def ends_before(self, token: Token) -> bool:
         record, kind = self.record, token.kind
-        if kind == "title":
-            return False
         if record.result:
-            return self._follows_result(token, record.result)
+            return kind not in ("title", *_COMMENTS) and self._follows_result(token, record.result)
+        if kind == "word":
+            return False
         if kind == "number":
-            restarts = token.text == "1." and token.line > self._last.line and self._last.kind != "open"
-            introduced = bool(self._opened) and self._last.kind in ("comment", "remark")
-            return restarts and record.has_moves and not introduced
+            return token.line > self._last.line and record.has_moves and self._restarts(token)
         if kind == "position":
             return bool(record.has_moves or record.setup)
         if kind == "tag":
-            return bool(record.has_moves or record.setup) or read_tag(token.text)[0] == next(
-                iter(record.tags), ""
-            )
+            first_tag = next(iter(record.tags), "")
+            return bool(record.has_moves or record.setup) or read_tag(token.text)[0] == first_tag
         return kind == "bad tag" and record.has_moves
+
+    def _restarts(self, number: Token) -> bool:
+        in_variation = self._last.kind == "open" or (self._opened and self._last.kind in _COMMENTS)
+        return number_of(number) == 1 and not is_for_black(number) and not in_variation
+
+    def hand_over(self, token: Token) -> "_Gatherer":
+        """The gatherer of the game that begins at the token, with what turns out to be that game's."""
+        following = _Gatherer()
+        if self._trailing and not self._closing_comments_end_before(token):
+            for comment in self._trailing:
+                following.add(comment)
+            self._trailing.clear()
+        if token.kind == "number" and (title := self._as_title()):
+            following.titles.append(title)
+            self.record = Record()
+        following.titles += self.titles
+        return following
+
+    def _closing_comments_end_before(self, token: Token) -> bool:
+        """Whether the comments hang directly below the result, and not in front of the token."""
+        first, last = self._trailing[0], self._trailing[-1]
+        return first.line <= self._last.line + 1 and token.line > last.line + last.text.count("\n")
+
+    def _as_title(self) -> Token | None:
+        """The record as a title, if it is one line of words such as `Jo - Al` that no move begins."""
+        record = self.record
+        if record.tags or record.setup or record.result or record.error or self._opened:
+            return None
+        first = record.tokens[0]
+        if any(token.kind != "word" or token.line != first.line for token in record.tokens):
+            return None
+        if MOVE_LIKE.match(first.text) or sum(token.text.isdigit() for token in record.tokens) > 1:
+            return None
+        return Token("title", " ".join(token.text for token in record.tokens), first.line)
 
     def _follows_result(self, token: Token, result: Token) -> bool:
         """Whether the token begins the next game. It may be a note such as `(on time)`, or a stray move."""
         if token.kind == "number":
-            return token.text.rstrip(". …") == "1" or bool(self.titles)
+            return number_of(token) == 1 or bool(self.titles)
         if token.line > result.line or token.kind in ("tag", "bad tag"):
             return True
         return token.kind == "word" and bool(MOVE_LIKE.match(token.text))
@@ -98,20 +138,23 @@ class _Gatherer:
         if kind == "title":
             self._add_title(token)
             return
-        if self.titles:
+        if self.titles and not record.result:
             self._place_titles()
         self._size += len(token.text) + 1
         if self._size > MAX_GAME:
             record.refuse(
                 LimitError, token.line, f"more than {MAX_GAME:,} characters, the limit for one game"
             )
-        if record.result and kind not in ("comment", "remark"):
+        if record.result and kind in _COMMENTS and token.line > record.result.line:
+            if not record.error:
+                self._trailing.append(token)
+            return
+        if record.result and kind not in _COMMENTS:
             self._add_after_result(token)
         elif kind == "word":
             self._add_word(token)
         elif kind == "number":
             self._keep(token)
-            self._last_word = None
         else:
             self._add_other(token)
         self._last = token
@@ -156,7 +199,7 @@ class _Gatherer:
         if self._last_word is not None:
             last = record.tokens[self._last_word]
             joins = token.text[0] in _JOINERS or last.text[-1] in _JOINERS
-            if joins and len(last.text) < _LONGEST_MOVE and not last.text.isalpha():
+            if joins and len(last.text) < LONGEST_MOVE and not last.text.isalpha():
                 record.tokens[self._last_word] = last._replace(text=last.text + token.text)
                 return
         self._last_word = len(record.tokens)
@@ -176,8 +219,10 @@ class _Gatherer:
         elif kind in ("open", "close"):
             self._add_bracket(token)
         else:
-            if kind == "remark" and not record.error and _ONLY_MOVES.fullmatch(token.text):
-                record.warnings.append(f"line {token.line}: the moves after ';' were read as a comment")
+            if kind == "remark" and _ONLY_MOVES.fullmatch(token.text):
+                record.warn(token.line, "the moves after ';' were read as a comment")
+            elif kind == "comment" and "{" in token.text:
+                record.warn(token.line, "the comment holds another '{': is a '}' missing?")
             self._keep(token)
 
     def _add_tag(self, token: Token) -> None:
@@ -186,7 +231,7 @@ class _Gatherer:
         if record.error and record.tags:
             return
         if record.tags.get(name, value) != value:
-            record.warnings.append(f"line {token.line}: a second {name} tag replaces the first")
+            record.warn(token.line, f"a second {name} tag replaces the first")
         record.tags[name], record.tag_lines[name] = value, token.line
 
     def _add_bracket(self, token: Token) -> None:
@@ -202,14 +247,14 @@ class _Gatherer:
         elif self._opened:
             self._opened.pop()
             self._keep(token)
-        elif not (self._last.kind == "word" and self._last.text.isdigit()):  # `1)` numbers a move.
+        else:
             record.refuse(ParseError, token.line, "')' closes no variation")
 
     def _place_titles(self) -> None:
         for title in self.titles:
             if self.record.has_moves and not self.record.result:
                 self._refuse_prose(title)
-            elif MOVE_LIKE.search(title.text):
+            elif MOVE_LIKE.search(title.text) or title.text.startswith("["):
                 self._warn_of(title)
         self.titles.clear()
 
@@ -221,13 +266,10 @@ class _Gatherer:
             self._warn_of(title)
 
     def _warn_of(self, title: Token) -> None:
-        if self.record.error:
-            return
-        self.record.warnings.append(
-            f"line {title.line}: {quote(title.text)} was passed over as a title or note"
-        )
+        self.record.warn(title.line, f"{quote(title.text)} was passed over as a title or note")
 
     def close(self) -> Record:
+        self.record.tokens += self._trailing
         if self._opened:
             self.record.refuse(ParseError, self._opened[-1], "the variation opened by '(' is never closed")
         return self.record

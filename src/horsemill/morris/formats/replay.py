@@ -6,18 +6,17 @@ from functools import lru_cache
 
 from horsemill.errors import IllegalMoveError, InputError, ParseError
 from horsemill.morris.formats.lines import located
+from horsemill.morris.formats.movetext import move_number
 from horsemill.morris.formats.pgn import GLYPHS
 from horsemill.morris.formats.playok import read_move as read_playok_move
 from horsemill.morris.formats.tags import is_set_up
-from horsemill.morris.formats.tokens import Token
+from horsemill.morris.formats.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.game import Game
 from horsemill.morris.move import Move
 from horsemill.morris.node import GameNode
 from horsemill.morris.wording import plain, quote
 
 _NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
-_LONGEST_MOVE = 40
-_MOVE_NUMBER = re.compile("([0-9]{1,6}):?")
 
 
 def replay(game: Game, tokens: list[Token], *, numeric: bool) -> None:
@@ -44,8 +43,10 @@ class _Replay:
         self._opening: list[str] | None = None
         self._comments: defaultdict[GameNode, list[str]] = defaultdict(list)
         # A game that was set up may carry on the numbering of the game it came from.
-        self._first_number = None if is_set_up(game) else 1
+        self._shift = None if is_set_up(game) else 0
         self._misnumbered = False
+        # Some lists number every ply. One that has left a ply without its number is not such a list.
+        self._plies_numbered = 0
 
     def run(self, tokens: list[Token]) -> None:
         actions = {
@@ -63,14 +64,14 @@ class _Replay:
             node.comment = " ".join(comments)
 
     def _next_number(self) -> int:
-        return (self._first_number or 1) + (self._node.ply + (not self._game.start.white_to_move)) // 2
+        return move_number(self._game, self._node.ply) + (self._shift or 0)
 
     def _move(self, token: Token) -> None:
         text, move = token.text, None
         if not self._numeric and text[0].isdigit() and self._is_bare_number(text):
             return
         try:
-            if len(text) > _LONGEST_MOVE:
+            if len(text) > LONGEST_MOVE:
                 raise ParseError(f"{quote(text)} is not a move")
             move = _read_move(text, self._numeric)
             # As text, two captures must come in a legal order.
@@ -87,20 +88,24 @@ class _Replay:
 
     def _is_bare_number(self, text: str) -> bool:
         """Whether this is the number due next, written without its dot."""
-        number = _MOVE_NUMBER.fullmatch(text)
-        return bool(number and int(number[1]) in (self._next_number(), self._node.ply + 1))
+        return text in (str(self._next_number()), str(self._node.ply + 1))
 
     def _number(self, token: Token) -> None:
         """Warn once if the numbers are out of step: a move left out while placing breaks no rule."""
-        number = int(token.text.rstrip(". …"))
-        if self._first_number is None:
-            self._first_number = number - self._next_number() + 1
-        expected = self._next_number()
-        if number != expected and number != self._node.ply + 1 and not self._misnumbered:
-            self._misnumbered = True
-            self._game.warnings.append(
-                f"line {token.line}: move {expected} is numbered {number}: is a move missing or repeated?"
-            )
+        number = number_of(token)
+        if self._shift is None:
+            self._shift = number - self._next_number()
+        if is_for_black(token) and self._node.position.white_to_move:
+            self._doubt(token, f"White is to move, but {token.text!r} announces Black")
+        elif number == self._node.ply + 1 <= self._plies_numbered + 1:
+            self._plies_numbered = max(number, self._plies_numbered)
+        elif number != self._next_number():
+            self._doubt(token, f"move {self._next_number()} is numbered {number}")
+
+    def _doubt(self, number: Token, cause: str) -> None:
+        if not self._misnumbered:
+            self._game.warnings.append(f"line {number.line}: {cause}: is a move missing or repeated?")
+        self._misnumbered = True
 
     def _glyph(self, token: Token) -> None:
         if self._node.move is None or self._opening is not None:

@@ -10,25 +10,26 @@ from horsemill.morris.position import Position
 from horsemill.morris.wording import quote
 
 NINE_MENS_MORRIS = "Nine Men's Morris"
-PLAYOK_GAME = "70"
+PLAYOK_GAME, PLAYOK_SITE, PLAYOK_ADDRESS = "70", "PlayOK", "playok.com"
 #: Tags that the reader turns into the game's own attributes, and the writers make afresh.
 SETTINGS = ("Rules", "FEN", "SetUp", "Repetitions", "QuietPlies")
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
 _OTHERS = "Result Variant PlyCount FinalPosition Termination GameType Time TimeControl WhiteElo BlackElo"
 _SPELLINGS = {name.lower(): name for name in [*_ROSTER, *SETTINGS, *_OTHERS.split()]}
 
-_THIS_GAME = ("ninemensmorris", "standard9mm", "custom", "standard", "")
+_THIS_GAME = ("ninemensmorris", "9mensmorris", "standard9mm", "9mm", "custom", "standard", "")
 _OTHER_GAMES = re.compile(
     "(three|five|six|seven|ten|eleven|twelve|[0-8])(mens?morris|mm)|morabaraba|lasker|dooz|russian|onetimemill"
     "|gonu|zhiqi|sanqi|mulan|nerenchi|filja|chess"
 )
+_ESCAPE = re.compile(r'\\(["\\])')
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\u200b]")
 
 
 def read_tag(text: str) -> tuple[str, str]:
     tag = TAG.fullmatch(text)
     assert tag is not None
-    value = tag[3] if tag[2] is None else re.sub(r'\\(["\\])', r"\1", tag[2])
+    value = tag[3] if tag[2] is None else _ESCAPE.sub(r"\1", tag[2]) if "\\" in text else tag[2]
     return _SPELLINGS.get(tag[1].lower(), tag[1]), value
 
 

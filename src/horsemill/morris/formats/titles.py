@@ -21,7 +21,9 @@ _NUMBERED_MOVE = re.compile(
     r"|^1\.\s*+\w++\s++\d\d?(?:\s++2\.|\s*+$)",
     re.I,
 )
-_ENCLOSED = re.compile(r'[{;]|\[\s*+\w*+\s*+(?:["“„”]|$)')
+_ENCLOSED = re.compile(r"""[{;]|\[\s*+[\w-]*+(?:\s*+(?:["“„”]|$)|\s++')""")
+# What introduces a list on its own line: "Moves:", or the words of the engine protocol.
+_LABEL = re.compile(r"(?:(?:moves|move list)\s*+:|(?:position\s++)?startpos\s++moves)\s++", re.I)
 
 
 def moves_begin(line: str) -> int:
@@ -33,6 +35,8 @@ def moves_begin(line: str) -> int:
     first = _FIRST_MOVE.search(head)
     if first and not PROSE.search(head, first.start()):
         return first.start()
+    if (label := _LABEL.match(head)) and _OPENS_WITH_MOVE.match(head, label.end()):
+        return label.end()
     if _NUMBERED_MOVE.search(head) or len(MOVE_LIKE.findall(head)) >= len(PROSE.findall(head)):
         return 0
     return enclosed.start() if enclosed and enclosed[0][0] != ";" else len(line)

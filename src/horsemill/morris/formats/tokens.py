@@ -24,7 +24,7 @@ RESULT = rf"1{_DASH}0|0{_DASH}1|{_HALF}{_DASH}{_HALF}|\*"
 _TOKEN = re.compile(
     rf"""[\s,]*+(?:
         (?P<result>(?:{RESULT})(?![\w]))
-      | (?P<number>[0-9]{{1,6}}[.…]++(?:\ ?(?:\.\.++|…))?)
+      | (?P<number>[0-9]{{1,6}}(?:[.…]++(?:\ ?(?:\.\.++|…))?|:(?!\S)))
       | (?P<word>[^\s,.…!?$(){{}}\[\];]++)
       | (?P<glyph>[!?]{{1,2}}+|\$[0-9]{{1,3}}(?![0-9]))
       | (?P<open>\() | (?P<close>\)) | (?P<dots>[.…]++)
@@ -35,16 +35,26 @@ _TOKEN = re.compile(
 # The value ends at a quotation mark before a bracket, which forgives marks left unescaped inside it.
 TAG = re.compile(r'\[\s*+(\w++)\s*+(?:"((?:\\.|[^\\])*?)"|[“„”](.*?)[”“"])\s*+\]')
 _UNFINISHED_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"[^\]]*+)?)?')
+LONGEST_MOVE = 40
 _LONGEST_BROKEN_TAG = 500
-_RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+")
+_DIGITS = re.compile("[0-9]{1,6}")
+_RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+|```+\w*+")
+
+
+def number_of(token: Token) -> int:
+    return int(token.text.rstrip(". …:"))
+
+
+def is_for_black(number: Token) -> bool:
+    """Whether a move number is of the form `2...`."""
+    return number.text.endswith(("..", "…"))
 
 
 def tokenize(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
     scanner = _Scanner()
     for number, line in lines:
         scanner.feed(line, number)
-        yield from scanner.tokens
-        scanner.tokens.clear()
+        yield from scanner.take_tokens()
     scanner.finish()
     yield from scanner.tokens
 
@@ -59,6 +69,17 @@ class _Scanner:
         self._broken_tag: Token | None = None
         self._grid: GridRows | None = None
         self._after_blank = False
+        self._open_variations = 0
+
+    def take_tokens(self) -> list[Token]:
+        """The tokens so far, but for a last number, whose dot may be on the next line."""
+        ready = self.tokens
+        self.tokens = [ready.pop()] if self._ends_in_digits() else []
+        return ready
+
+    def _ends_in_digits(self) -> bool:
+        last = self.tokens[-1] if self.tokens else None
+        return bool(last and last.kind == "word" and _DIGITS.fullmatch(last.text))
 
     def feed(self, line: str, number: int) -> None:
         if self._grid and self._grid.take(line):
@@ -90,10 +111,12 @@ class _Scanner:
         return bool(tag and (self._after_blank or tag[1].lower() == "event"))
 
     def _read_line(self, line: str, number: int) -> None:
-        text = line.strip()
+        text = line.strip().lstrip("> ")  # As a mail or a forum quotes it.
         if not text or text[0] in "%#" or _RULER.fullmatch(text):
             return
-        if text[0] not in "[{;" and is_position(text):
+        if text[0] == "[" and TAG.match(text):
+            self._scan(text, 0, number)
+        elif text[0] not in "[{;" and is_position(text):
             self.tokens.append(Token("position", text, number))
         elif not text[0].isdigit() and is_grid_top(text):
             self._grid = GridRows(number, line)
@@ -108,13 +131,25 @@ class _Scanner:
         while at < len(line):
             for match in _TOKEN.finditer(line, at):
                 kind = match.lastgroup
-                if kind in ("word", "number", "result", "glyph", "open", "close"):
+                if kind in ("word", "number", "result", "glyph"):
                     add(Token(kind, match[kind], number))
+                elif kind in ("open", "close", "dots"):
+                    self._read_mark(Token(kind, match[kind], number))
                 elif kind == "stray":
                     add(Token("error", f"stray {match[kind]!r} among the moves", number))
-                elif kind != "dots":
+                else:
                     at = self._read_enclosed(line, match.end(), kind, number)
                     break
+
+    def _read_mark(self, mark: Token) -> None:
+        """A bracket or dots. In `2 .` and `2)` they make a move number of what could be PlayOK's point."""
+        ends_number = mark.text == "." or (mark.kind == "close" and not self._open_variations)
+        if ends_number and self._ends_in_digits():
+            digits = self.tokens.pop()
+            self.tokens.append(Token("number", f"{digits.text}.", digits.line))
+        elif mark.kind != "dots":
+            self._open_variations = max(0, self._open_variations + (1 if mark.kind == "open" else -1))
+            self.tokens.append(mark)
 
     def _read_enclosed(self, line: str, at: int, kind: str | None, number: int) -> int:
         """Read what the character before `at` opens, and return where the line goes on."""
@@ -126,6 +161,7 @@ class _Scanner:
         elif kind == "bracket":
             if tag := TAG.match(line, at - 1):
                 self.tokens.append(Token("tag", tag[0], number))
+                self._open_variations = 0
                 return tag.end()
             rest = line[at - 1 :]
             if len(rest) < _LONGEST_BROKEN_TAG and _UNFINISHED_TAG.fullmatch(rest):
