@@ -300,3 +300,8 @@ def test_the_library_loads_no_numpy():
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
     )
+
+
+def test_is_legal_takes_text_as_play_does():
+    start = Position.start()
+    assert [start.is_legal(text) for text in ("D6", "d6-d5", "d6xa1")] == [True, False, False]

@@ -2,11 +2,15 @@
 
 from horsemill.morris.board import FULL, LINES, MILL_MASKS, MILLS_THROUGH, NEIGHBOURS, points_of
 
+_LEVEL_STARTS = sum(1 << first for first, _, last in LINES if last == first + 2)
+_UPRIGHT = tuple(mill for mill, (first, _, last) in zip(MILL_MASKS, LINES, strict=True) if last != first + 2)
+
 
 def in_mills(stones: int) -> int:
     """Those of the stones that stand in a mill."""
-    found = 0
-    for mill in MILL_MASKS:
+    # Points are numbered along the rows, so all eight level mills show at once as three bits in a row.
+    found = (stones & stones >> 1 & stones >> 2 & _LEVEL_STARTS) * 0b111
+    for mill in _UPRIGHT:
         if stones & mill == mill:
             found |= mill
     return found

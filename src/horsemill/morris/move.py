@@ -21,9 +21,9 @@ class Move:
         "_across",
         "_captures",
         "_down",
-        "_kind",
         "_leaves",
         "_origin",
+        "_quiet_kind",
         "_taken",
         "_target",
         "_touched",
@@ -37,9 +37,8 @@ class Move:
         self._leaves = 0 if self._origin is None else 1 << self._origin
         self._touched = self._leaves | 1 << self._target
         self._taken = mask_of(self._captures)
-        self._kind = (
-            SLIDE if self._leaves & NEIGHBOURS[self._target] else FLIGHT if self._leaves else PLACEMENT
-        )
+        kind = SLIDE if self._leaves & NEIGHBOURS[self._target] else FLIGHT if self._leaves else PLACEMENT
+        self._quiet_kind = 0 if self._captures else kind
         # What else each line through the target needs to be a mill. One through the origin cannot become
         # one: it keeps the target's bit, which no side has before the move.
         self._across, self._down = (

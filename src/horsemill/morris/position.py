@@ -179,8 +179,13 @@ class Position:
                 moves.append(step)
         return moves
 
-    def is_legal(self, move: Move) -> bool:
-        return not self._fault(in_legal_order(self._mover, self._other, self._rules, move))
+    def is_legal(self, move: Move | str) -> bool:
+        """Whether `play` would accept the move. Text that is no move at all raises ParseError."""
+        try:
+            self.check(move)
+        except IllegalMoveError:
+            return False
+        return True
 
     def check(self, move: Move | str) -> Move:
         """The legal move meant, or an error that names the rule broken.
@@ -208,7 +213,8 @@ class Position:
         after._white_to_move, after._rules = not self._white_to_move, self._rules
         if self._mover_in_hand:
             after._other_in_hand -= 1
-            after._other_kinds = kinds_of_step(after._other, after._other_in_hand, self._rules)
+            if not after._other_in_hand:
+                after._other_kinds = kinds_of_step(after._other, 0, self._rules)
         if move._taken:
             after._mover ^= move._taken
             after._kinds = kinds_of_step(after._mover, after._mover_in_hand, self._rules)
@@ -218,9 +224,9 @@ class Position:
         """The quick test that most moves pass: a legal step that closes no mill and takes nothing."""
         own = self._mover
         return (
-            move._kind & self._kinds != 0
+            move._quiet_kind & self._kinds != 0
             and own & move._touched == move._leaves
-            and not (self._other & move._touched or move._taken)
+            and not self._other & move._touched
             and own & move._across != move._across
             and own & move._down != move._down
         )

@@ -96,8 +96,12 @@ def steps(own: int, other: int, kinds: int) -> list[Move]:
     elif kinds == PLACEMENT:
         found += _select(_PLACEMENTS, empty)
     elif kinds:
+        first, second, third = empty.to_bytes(3, "little")
         for origin in _select(_POINTS, own):
-            found += _select(_flights_from(origin), empty)
+            top, centre, bottom = _flights_from(origin)
+            found += top[first]
+            found += centre[second]
+            found += bottom[third]
     return found
 
 
