@@ -33,6 +33,7 @@ SEEDS = {
     "moves": [
         "My game\n 1.  a1  d6\n 2.  d1  d2\n 3.  g1 xd2\n\n1. d6 d2 1-0",
         "A1, D6, D1, D2, G1/xD2 *",
+        f"{MIDDLE.diagram()}\nd1-a1",
         f"{MIDDLE}\n1) e3 - d3 x b4 c4-c5",
     ],
     "pgn": [

@@ -120,6 +120,11 @@ def test_the_explanation_draws_the_board_and_gives_the_reason(board, reasons, ru
     assert reason.splitlines() == reasons
 
 
+def test_a_short_board_is_not_blamed_on_its_title():
+    with pytest.raises(ValueError, match="line 7: the board ends after 6 lines"):
+        respond("Sample Input 1\n" + BOARD[:-8], "f", False)
+
+
 def test_answering_loads_nothing_slow():
     script = (
         "import sys; before = set(sys.modules);"

@@ -25,6 +25,30 @@ def morris(capsys, tmp_path, monkeypatch):
     return lambda *arguments: (run(["morris", *arguments]), *capsys.readouterr())
 
 
+def test_what_show_prints_reads_back(morris, tmp_path):
+    flying = "WW./.../..W/.BBB../.../B../... w 0 0"
+    (tmp_path / "shown").write_text("\n".join(morris("show", each)[1] for each in (LINE, flying)))
+    assert morris("convert", "shown", "--to", "position") == (0, f"{LINE}\n{flying}\n", "")
+    assert [each["position"] for each in objects(morris("show", "shown", "--json")[1])] == [LINE, flying]
+
+
+@pytest.mark.parametrize("command", ["show", "convert"])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(SAMPLE.diagram().replace("W", ".", 1), "differs"), (SAMPLE.diagram().removesuffix(LINE), "needs its")],
+    ids=["edited", "alone"],
+)
+def test_a_drawing_must_agree_with_its_position(command, text, cause, morris, tmp_path):
+    (tmp_path / "drawn").write_text(text)
+    status, output, errors = morris(command, "drawn")
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+    assert cause in errors
+
+
+def test_convert_takes_a_typed_position(morris):
+    assert morris("convert", LINE, "--to", "fen") == (0, f"{SAMPLE.fen()}\n", "")
+
+
 def objects(text):
     return [json.loads(line) for line in text.splitlines()]
 

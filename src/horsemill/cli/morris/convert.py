@@ -39,8 +39,8 @@ from horsemill.morris.wording import listed
 def command(file: str, format: str | None, out: str | None, rules: Rules | None, as_json: bool) -> int:
     """Check the games in FILE and write them in another format.
 
-    FILE holds PGN, PlayOK records, move lists or positions; - is standard input. A bad game is reported,
-    the others are converted, and the exit status is 2.
+    FILE holds PGN, PlayOK records, move lists or positions; - is standard input, and one position may be
+    typed in its place. A bad game is reported, the others are converted, and the exit status is 2.
     """
     inputs = read_game_file(file, rules)
     texts = (_json_line(game, format) for game in inputs) if as_json else _texts(inputs, format or "pgn")

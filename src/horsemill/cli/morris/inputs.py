@@ -94,16 +94,21 @@ def read_one_position(text: str, rules: Rules) -> Position:
 
 
 def read_game_file(path: str, rules: Rules | None) -> Inputs[Game]:
-    """The games in a file of any format, as a stream. Their warnings go to standard error."""
+    """The games in a file of any format, as a stream. Their warnings go to standard error.
+
+    A position typed in place of the file's name is a game without moves.
+    """
     from horsemill.morris.formats.games import read_games  # Commands that read no games start sooner.
 
+    is_typed = positions.is_position(path) and not os.path.isfile(path)  # noqa: PTH113 - as in _exists
+
     def read(on_error: _OnError) -> Iterator[Game]:
-        for game in read_games(_lines(path), rules, on_error):
+        for game in read_games(path if is_typed else _lines(path), rules, on_error):
             for warning in game.warnings:
                 warn(f"{source_name(path)}, {warning}")
             yield game
 
-    return Inputs(read, source_name(path))
+    return Inputs(read, None if is_typed else source_name(path))
 
 
 def refuse_to_overwrite(out: str | os.PathLike[str], *sources: str | None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from horsemill.errors import InputError, LimitError, ParseError
 from horsemill.morris.board import RINGS, SIZE
+from horsemill.morris.formats.diagram import DrawingRows, check_drawing, is_drawing_top
 from horsemill.morris.formats.fen import read_fen
 from horsemill.morris.formats.grid import is_title, read_stones
 from horsemill.morris.formats.lines import MAX_LINE, Source, located, numbered_lines
@@ -33,10 +34,6 @@ def read_position(text: str, rules: Rules) -> Position:
     rest = " ".join(lines[1:]).lower().replace("ids:nodes", "")
     if is_position(lines[0]) and "/" not in rest and not PROSE.search(rest):
         return read_setup(" ".join(lines), rules)[0]  # One position, broken over lines.
-    if is_position(lines[-1]):
-        position = read_setup(lines[-1], rules)[0]
-        if text.split() == position.diagram().split():
-            return position
     positions = read_positions(text, rules)
     position = next(positions)
     if next(positions, None):
@@ -91,13 +88,23 @@ def read_positions(
 
 
 def read_entry(text: str, number: int, rules: Rules) -> tuple[Position, int]:
-    """A position that begins on this line of a file: a grid if it has several lines."""
-    if "\n" in text or is_grid_top(text):
+    """A position that begins on this line of a file: a grid or a drawing if it has several lines."""
+    is_drawing = is_drawing_top(text.partition("\n")[0])
+    if not is_drawing and ("\n" in text or is_grid_top(text)):
         return Position(*read_stones(text, number), rules=rules), 0
     try:
-        return read_setup(text, rules)
+        return _read_drawing(text, rules) if is_drawing else read_setup(text, rules)
     except InputError as error:
         raise located(error, f"line {number}") from None
+
+
+def _read_drawing(text: str, rules: Rules) -> tuple[Position, int]:
+    drawing, _, line = text.rpartition("\n")
+    if not line:
+        raise ParseError("a drawn board needs its one-line position below it, for the turn and the hands")
+    setup = read_setup(line, rules)
+    check_drawing(drawing, setup[0])
+    return setup
 
 
 def is_position(line: str) -> bool:
@@ -138,7 +145,8 @@ class GridRows:
 
 
 def _entries(source: Source) -> Iterator[tuple[int, str]]:
-    grid, begun = None, False
+    grid: GridRows | DrawingRows | None = None
+    begun = False
     for number, line in numbered_lines(source):
         if grid:
             if grid.take(line):
@@ -146,6 +154,9 @@ def _entries(source: Source) -> Iterator[tuple[int, str]]:
             yield grid.number, grid.text
             grid = None
         if not plain(line).strip() or line.lstrip().startswith("#"):
+            continue
+        if is_drawing_top(line):
+            grid, begun = DrawingRows(number, line), True
             continue
         if not is_position(line) and not _RECORD.match(line):
             if is_grid_top(line) or _is_flawed_row(line):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from horsemill.morris.formats.diagram import DrawingRows, is_drawing_top
 from horsemill.morris.formats.lines import MAX_GAME
 from horsemill.morris.formats.positions import GridRows, is_grid_top, is_position
 from horsemill.morris.formats.titles import moves_begin
@@ -67,7 +68,7 @@ class _Scanner:
         self._comment: list[str] | None = None
         self._comment_line = self._comment_size = 0
         self._broken_tag: Token | None = None
-        self._grid: GridRows | None = None
+        self._grid: GridRows | DrawingRows | None = None
         self._after_blank = False
         self._open_variations = 0
 
@@ -118,6 +119,8 @@ class _Scanner:
             self._scan(text, 0, number)
         elif text[0] not in "[{;" and is_position(text):
             self.tokens.append(Token("position", text, number))
+        elif is_drawing_top(text):
+            self._grid = DrawingRows(number, text)
         elif not text[0].isdigit() and is_grid_top(text):
             self._grid = GridRows(number, line)
         else:
