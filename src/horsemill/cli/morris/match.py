@@ -103,7 +103,7 @@ def command(
     terms = Terms(games, seconds, timeout, opening_plies, rules, level, seed, dict(map(_pair, options)))
     out = out or _unused_name()
     for word in words:
-        check_out(out, word)
+        check_out(out, word, output_is_taken=True)
     played: list[MatchGame] = []
     records: list[str] = []
     try:
