@@ -46,7 +46,7 @@ MAX_PLIES_IF_RARE = 41
 _PATIENCE = 1000
 _EFFORT_OF_A_SEARCH = 20
 #: The chance of trying one more neighbour of a win that was no puzzle.
-_LOYALTY = 0.95
+_LOYALTY = 0.9
 #: A win that is longer than wanted by more than this is not followed up.
 _LONGEST_RUN_UP = 8
 _WINS_PER_DEFENCE = 3
@@ -123,7 +123,10 @@ class _Hunt:
         if theme == "only-defence" and not covered:
             raise _defence_needs_tables(max(stones or (6,)), rules)
         if not covered:
-            choices.pop("only-defence", None)
+            styles = [style for style in styles if style != "only-defence"]
+            choices = {
+                style: [stones] if stones else promising_stones(style, by_search=True) for style in styles
+            }
         return self._timed(self._self_play(covered or choices, rules))
 
     def in_games(self, games: list[Game]) -> Iterator[Puzzle]:

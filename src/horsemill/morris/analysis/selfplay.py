@@ -24,6 +24,7 @@ from horsemill.morris.rules import Rules
 
 _SEARCH_NODES = 10_000
 _DISTANCE_NODES = 200_000
+_PROMISING_SCORE = 600
 _CARELESSNESS = 0.25
 _LONGEST_GAME = 12
 _OPENING_PLIES = range(10, 16)
@@ -38,12 +39,14 @@ _DOUBLE_MILLS = [
 ]
 
 
-def promising_stones(theme: str | None) -> list[Stones]:
+def promising_stones(theme: str | None, by_search: bool = False) -> list[Stones]:
     """The numbers of stones, of the side to move and of the other, with which a theme is likely to arise."""
     counts = range(FEWEST_STONES, STONES_EACH + 1)
     pairs = list(product(counts, counts))
     if theme == "flying":
         return [pair for pair in pairs if min(pair) == FEWEST_STONES and max(pair) <= 7]
+    if theme == "double-mill" and by_search:
+        return [(6, 4)]  # With more stones, a win short enough for the search has many solutions.
     if theme == "double-mill":
         return [(own, other) for own, other in pairs if FEWEST_STONES < other <= 6 and 0 < own - other <= 2]
     if theme == "blockade":
@@ -141,6 +144,8 @@ def quick_look(
         outcome = tables.probe(position)
         return Evaluation(outcome.value, outcome.plies), None
     result = analyst.engine.search(position, nodes=nodes)
+    if result.value is None and result.score >= _PROMISING_SCORE:
+        result = analyst.engine.search(position, nodes=5 * nodes)
     if result.value == "win" and result.plies is None:
         # This search ends as soon as the distance is settled.
         result = analyst.engine.search(position, nodes=_DISTANCE_NODES)
