@@ -4,7 +4,7 @@ import pytest
 
 from horsemill import cli
 from horsemill.judges import cowboy_checkers, horsemeet
-from horsemill.judges.cases import make_cases
+from horsemill.judges.cases import Case, make_cases, write_cases
 from horsemill.morris.formats.grid import read_stones
 from horsemill.morris.mills import double_mill_slides
 
@@ -68,3 +68,10 @@ def test_another_seed_never_overwrites_but_the_same_one_may_run_again(tmp_path, 
 def test_too_many_cases_are_refused(tmp_path, capsys):
     assert cli.run(["cases", "horsemeet", "--out", str(tmp_path), "--count", "4033"]) == 2
     assert "4,032" in capsys.readouterr().err
+
+
+def test_cases_of_two_problems_are_not_mixed(tmp_path):
+    write_cases([Case("apart", "1 1\n4 7", "white")], tmp_path)
+    with pytest.raises(ValueError, match="holds another case"):
+        write_cases(make_cases("cowboy-checkers", 2, 0), tmp_path)
+    assert len(list(tmp_path.glob("data/*/*"))) == 2

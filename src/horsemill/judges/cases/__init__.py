@@ -42,8 +42,11 @@ def write_cases(cases: Sequence[Case], folder: Path) -> None:
         stem = folder / "data" / ("sample" if number <= _SAMPLES else "secret") / f"{number:04}-{case.kind}"
         files[stem.with_suffix(".in")] = f"{case.input}\n".encode()
         files[stem.with_suffix(".ans")] = f"{case.answer}\n".encode()
-    for path, data in files.items():
-        if path.exists() and path.read_bytes() != data:
+    # A case of another seed or problem may have our number under another name, and must not be mixed in.
+    numbers = {path.name[:4] for path in files}
+    for path in sorted(folder.glob("data/*/[0-9][0-9][0-9][0-9]-*")):
+        is_ours = path.suffix in (".in", ".ans") and path.name[:4] in numbers
+        if is_ours and path.read_bytes() != files.get(path):
             raise InputError(f"{path} exists and holds another case; nothing was written")
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
