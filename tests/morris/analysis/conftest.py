@@ -6,6 +6,7 @@ import pytest
 
 from horsemill.cli import run
 from horsemill.morris import CLASSIC, Position, Tablebase
+from horsemill.morris.engine import Engine
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +37,17 @@ def scattered():
                 yield position
 
     return positions
+
+
+@pytest.fixture(autouse=True)
+def _steady_search(monkeypatch):
+    """Count a search's seconds in nodes, so that a busy machine gives the same answers."""
+    search = Engine.search
+
+    def by_nodes(engine, subject, *, seconds=None, nodes=None, **options):
+        return search(engine, subject, nodes=nodes if seconds is None else int(seconds * 2e6), **options)
+
+    monkeypatch.setattr(Engine, "search", by_nodes)
 
 
 @pytest.fixture

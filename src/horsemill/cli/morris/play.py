@@ -73,7 +73,7 @@ def command(
         raise click.UsageError(
             "play reads your moves from standard input, so it cannot read a game from there"
         )
-    check_out(out, text, output_is_taken=True)
+    check_out(out, text)
     if out and out.exists() and not (file and Path(file).exists() and out.samefile(file)):
         raise InputError(f"{out} exists: go on with it by adding --file {out}, or choose another name")
     game = _saved_game(file, rules) if file else _new_game(text, rules or CLASSIC)

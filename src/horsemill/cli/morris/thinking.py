@@ -39,7 +39,7 @@ def out_option(help: str) -> Callable[[_Command], _Command]:
     return click.option("--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help=help)
 
 
-def check_out(out: Path | None, source: str | None, *, output_is_taken: bool) -> None:
+def check_out(out: Path | None, source: str | None, *, output_is_taken: bool = True) -> None:
     """Refuse, before any work is done, an output that would replace the input or has no folder."""
     if out is None:
         return

@@ -27,7 +27,7 @@ _DISTANCE_NODES = 200_000
 _PROMISING_SCORE = 600
 _CARELESSNESS = 0.25
 _LONGEST_GAME = 12
-_OPENING_PLIES = range(10, 16)
+_OPENING_PLIES = range(15, 18)
 
 #: The five points of each double mill: a closed line, and two of a line that a stone of it can slide into.
 _DOUBLE_MILLS = [
