@@ -78,7 +78,7 @@ if __name__ == "__main__":
     parser.add_argument("job", choices=["make", "test"])
     parser.add_argument("file", type=Path)
     parser.add_argument("--count", type=int, default=2000)
-    parser.add_argument("--share", type=float, default=0.2, help="of a game's test positions to take")
+    parser.add_argument("--share", type=float, default=0.4, help="of a game's test positions to take")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=0.1, help="of CPU time")
     parser.add_argument("--nodes", type=int)

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from horsemill.morris import CLASSIC, NO_FLYING, Position
-from horsemill.morris.board import FULL, SYMMETRIES, image_of
+from horsemill.morris.board import FEWEST_STONES, SYMMETRIES, image_of
 from horsemill.morris.engine.evaluation import evaluate, phase_of
 from horsemill.morris.engine.keys import FLYING, MOVER_HAND_SHIFT, OTHER_SHIFT, key_of
 from horsemill.morris.engine.movegen import is_lost, list_moves, played, unpack
@@ -72,15 +72,17 @@ def play_games(state, start, phase, keys, seed):
     found = 0
     while found < len(keys):
         key, noise = start, 100.0 + 600.0 * np.random.random()
-        for ply in range(18 if phase == PLACING else 90):
+        # Most games are decided near the end of placing, so short ones are sampled most.
+        plies = 90 if phase == FLYING_PHASE else 20 + int(70 * np.random.random() ** 2)
+        for ply in range(18 if phase == PLACING else plies):
             key = any_move(state, key) if np.random.random() < 0.05 else choose(state, key, noise)
             if is_lost(key):
                 break
-            if phase != PLACING and (ply < 14 or np.random.random() < 0.5):
+            if phase != PLACING and (ply < 13 or (ply > 24 and np.random.random() < 0.5)):
                 continue
             if phase == FLYING_PHASE and min(popcount(unpack(key)[0]), popcount(unpack(key)[1])) > 4:
                 continue
-            for _ in range(2):
+            for _ in range(8 if phase == FLYING_PHASE else 3):
                 leaf = side_line(state, key)
                 if found == len(keys) or is_lost(leaf) or phase_of(leaf) != phase:
                     continue
@@ -95,28 +97,33 @@ def sample(state, phase, count, seed):
     keys = np.empty(count, np.int64)
     start = Position.start(NO_FLYING if phase == NO_FLYING_PHASE else CLASSIC)
     play_games(state, key_of(start), phase, keys, seed)
-    return np.unique(canonical(keys))
+    keys = np.unique(canonical(keys))
+    # The tables search the last two placements, at the cost of hundreds of look-ups each.
+    left = sum(unpack.py_func(keys)[2:])
+    return keys[
+        np.random.default_rng(seed).random(len(keys)) < np.select([left == 1, left == 2], [0.5, 0.2], 1)
+    ]
+
+
+def rules_for(tables, key):
+    """Where no-flying tables are missing, classic ones stand in as long as nobody is down to three stones."""
+    mover, other, *hands = unpack.py_func(key)
+    choices = [CLASSIC] if key & FLYING else [NO_FLYING]
+    if not key & FLYING and min(mover.bit_count(), other.bit_count()) > FEWEST_STONES:
+        choices.append(CLASSIC)
+    return next((each for each in choices if tables.covers(Position(mover, other, True, *hands, each))), None)
 
 
 def label(tables, keys):
-    """The keys that have a value, with their values and plies.
-
-    Where no-flying tables are missing, classic ones stand in as long as nobody is down to three stones.
-    """
-    mover, other = keys & FULL, keys >> OTHER_SHIFT & FULL
-    groups = keys >> MOVER_HAND_SHIFT << 8 | np.bitwise_count(mover) << 4 | np.bitwise_count(other)
+    """The keys that the tables cover, with their values and plies."""
+    mover, other, *_ = unpack.py_func(keys)
+    subspaces = keys >> MOVER_HAND_SHIFT << 8 | np.bitwise_count(mover) << 4 | np.bitwise_count(other)
+    _, examples, groups = np.unique(subspaces, return_index=True, return_inverse=True)
+    chosen = [rules_for(tables, key) for key in keys[examples].tolist()]
     parts = []
-    for group in np.unique(groups):
-        part = keys[groups == group]
-        first = int(part[0])
-        position = Position(*unpack.py_func(first)[:2], True, *unpack.py_func(first)[2:])
-        choices = [CLASSIC] if first & FLYING else [NO_FLYING]
-        if not first & FLYING and min(position.white.bit_count(), position.black.bit_count()) > 3:
-            choices.append(CLASSIC)
-        rules = next((each for each in choices if tables.covers(position.replace(rules=each))), None)
-        if rules:
-            hands = position.mover_in_hand, position.other_in_hand
-            parts.append((part, *tables.probe_many(part & FULL, part >> OTHER_SHIFT & FULL, *hands, rules)))
+    for rules in filter(chosen.__contains__, (CLASSIC, NO_FLYING)):
+        part = keys[np.array([each is rules for each in chosen])[groups]]
+        parts.append((part, *tables.probe_many(*unpack.py_func(part), rules)))
     if not parts:
         raise SystemExit("no table covers these positions: run `horsemill morris solve` first")
     return tuple(np.concatenate(column) for column in zip(*parts, strict=True))

@@ -37,11 +37,15 @@ from horsemill.morris.engine.table import (
 from horsemill.morris.engine.vectors import prefetch_bucket
 from horsemill.morris.kernels import inline, kernel
 
+# In hundredths of a ply, by depth and by the number of moves already tried.
 _REDUCTIONS = np.array(
-    [[100 * math.log(max(depth, 1)) * math.log(tried + 1) for tried in range(32)] for depth in range(32)],
+    [[60 * math.log(max(depth, 1)) * math.log(tried + 1) for tried in range(32)] for depth in range(32)],
     np.int16,
 )
 _MOST_MERIT = 1 << 14
+# Near the leaves, an estimate outside the window by this much for each ply left is believed.
+_MARGIN = 220
+_MARGIN_DEPTH = 4
 
 
 @inline
@@ -129,12 +133,10 @@ def _order_by_estimate(state: Any, key: int, ply: int, favourite: int) -> int:
 
 
 @inline
-def _reduction(state: Any, depth: int, tried: int, shortfall: int) -> int:
+def _reduction(depth: int, tried: int, shortfall: int) -> int:
     """Plies to take off a late move, the more the further its estimate falls short of alpha."""
-    late = _REDUCTIONS[min(depth, 31), min(tried, 31)] * state.tune[0] // 100
-    return int(
-        max(0, late + min(max(shortfall, -state.tune[5]) * state.tune[1] // 100, state.tune[2])) // 100
-    )
+    hundredths = _REDUCTIONS[min(depth, 31), min(tried, 31)] + max(-100, min(shortfall // 2, 350))
+    return int(max(0, hundredths) // 100)
 
 
 @kernel
@@ -175,16 +177,17 @@ def search(state: Any, key: int, depth: int, alpha: int, beta: int, ply: int, qu
                 break
             move = favourite if index < 0 else pick_move(state, ply, index, count)
             estimate = move >> ORDER_SHIFT
-            if index >= 0 and is_narrow and depth <= state.tune[6]:
-                if abs(beta) < PROVEN and beta + state.tune[3] * (depth - 1) <= estimate < PROVEN:
-                    best, best_move = estimate - state.tune[3] * (depth - 1), move
+            if index >= 0 and is_narrow and depth <= _MARGIN_DEPTH:
+                margin = _MARGIN * (depth - 1)
+                if abs(beta) < PROVEN and beta + margin <= estimate < PROVEN:
+                    best, best_move = estimate - margin, move
                     break
-                if best > -PROVEN and abs(alpha) < PROVEN and estimate + state.tune[4] * (depth - 1) <= alpha:
+                if best > -PROVEN and abs(alpha) < PROVEN and estimate + margin <= alpha:
                     break
             after, still = played(key, move), quiet_after(key, move, quiet)
             score = alpha + 1
             if tried:
-                less = min(_reduction(state, depth, tried, alpha - estimate), depth - 2)
+                less = min(_reduction(depth, tried, alpha - estimate), depth - 2)
                 score = -search(state, after, depth - 1 - less, -alpha - 1, -alpha, ply + 1, still)
                 if less and score > alpha:
                     score = -search(state, after, depth - 1, -alpha - 1, -alpha, ply + 1, still)

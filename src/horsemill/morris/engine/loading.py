@@ -29,7 +29,6 @@ class _FirstCompile(Listener):  # type: ignore[misc]
 def ready_state(on_compile: Callable[[], None] | None) -> Any:
     state = new_state()
     state["networks"] = fitted_networks()
-    state["tune"][:7] = 50, 40, 300, 150, 150, 200, 4
     # Key 0 has no stones, so these calls return at once.
     with install_listener("numba:compile", _FirstCompile(on_compile)):
         evaluate(state, 0)

@@ -24,7 +24,6 @@ STATE = np.dtype(
         ("node_limit", np.int64),  # Another thread stops the search by setting this to 0.
         ("quiet_limit", np.int64),
         ("age", np.int64),
-        ("tune", np.int64, (16,)),
     ]
 )
 
