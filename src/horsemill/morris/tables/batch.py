@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from horsemill.errors import InvalidPositionError
-from horsemill.machine import thread_count
 from horsemill.morris.board import FEWEST_STONES, FULL, STONES_EACH
 from horsemill.morris.position import Position
 from horsemill.morris.rules import Rules
@@ -38,7 +37,7 @@ def probe_arrays(
     expansion.renumber(positions)
     for subspace, _ in _by_subspace(positions):
         open_file(subspace.witness(), rules)
-    with Workers(thread_count(threads)) as workers:
+    with Workers(threads) as workers:
         found = _Batch(open_file, rules, workers).codes(positions)
     values, plies = np.where(mover_short, -1, 1).astype(np.int8), np.zeros(len(mover), np.int16)
     values[playing], plies[playing] = _VALUES[found], _PLIES[found]
@@ -46,7 +45,10 @@ def probe_arrays(
 
 
 def _validated(arrays: Sequence[ArrayLike]) -> tuple[tuple[int, ...], list[Longs]]:
-    given = [np.asarray(array) for array in arrays]
+    try:
+        given = [np.asarray(array) for array in arrays]
+    except ValueError:
+        raise InvalidPositionError("the rows of an array differ in length") from None
     for name, array in zip(_NAMES, given, strict=True):
         if array.size and array.dtype.kind not in "iu":
             raise InvalidPositionError(f"{name} must hold integers, not {array.dtype}")

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import errno
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 
 import filelock
 
 from horsemill.errors import InputError, LimitError, StorageError
-from horsemill.machine import Progress, available_memory, format_bytes, thread_count
+from horsemill.machine import Progress, available_memory, format_bytes
 from horsemill.morris.board import FEWEST_STONES, STONES_EACH
 from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.tables.compiled.counting import take_census
@@ -24,7 +24,7 @@ from horsemill.morris.tables.compiled.seeding import seed_side
 from horsemill.morris.tables.compiled.sliding import derive_sliding
 from horsemill.morris.tables.compiled.states import finish_side
 from horsemill.morris.tables.compiled.successors import best_captures, successors_of
-from horsemill.morris.tables.folder import Folder, tables_folder
+from horsemill.morris.tables.folder import Folder, tables_folder, writing_to
 from horsemill.morris.tables.plan import Step, disk_needed, memory_needed, plan_steps
 from horsemill.morris.tables.store import Store
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
@@ -66,11 +66,11 @@ def solve(
     on_plan: Callable[[SolvePlan], None] | None = None,
 ) -> SolveReport:
     """Build the tables that are missing or damaged: all, or the moving phase up to so many stones a side."""
-    if stones is not None and not FEWEST_STONES <= stones <= STONES_EACH:
-        raise InputError(f"stones must be from {FEWEST_STONES} to {STONES_EACH}, not {stones}")
+    if stones is not None and not (isinstance(stones, Integral) and FEWEST_STONES <= stones <= STONES_EACH):
+        raise InputError(f"stones must be from {FEWEST_STONES} to {STONES_EACH}, not {stones!r}")
     started, path, rules = time.perf_counter(), tables_folder(folder), Rules.named(rules)
     subspaces = all_subspaces(stones)
-    with _locked(path), Workers(thread_count(threads)) as workers:
+    with Workers(threads) as workers, _locked(path):
         store = Store(path, rules, workers)
         store.survey(subspaces)
         missing = len(subspaces) - len(store.finished)
@@ -84,7 +84,7 @@ def solve(
                 on_plan(plan)
         store.write_manifest()
         _Run(store, rules, workers, progress).take(steps)
-        store.clear_scratch()
+        store.clear_scratch(subspaces)
     censuses = [file.description["census"] for file in store.finished.values()]
     positions = sum(census["wins"] + census["draws"] + census["losses"] for census in censuses)
     size = sum(file.size for file in store.finished.values())
@@ -93,19 +93,20 @@ def solve(
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Hold the folder's lock, which dies with its process, and put a failing disk into words."""
-    try:
+    """Hold the folder's lock, which dies with its process."""
+    lock = filelock.FileLock(folder / _LOCK, timeout=0)
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / _LOCK, timeout=0):
-            yield
-    except filelock.Timeout:
-        raise StorageError(f"another solve is running in {folder}") from None
-    except OSError as error:
-        if error.errno == errno.ENOSPC:
-            raise StorageError(
-                f"the disk of {folder} is full: the finished tables are kept, so make room and solve again"
-            ) from None
-        raise StorageError(f"cannot write to {folder}: {(error.strerror or str(error)).lower()}") from None
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise StorageError(f"another solve is running in {folder}") from None
+        except NotImplementedError:
+            raise StorageError(f"the file system of {folder} has no locks: choose another folder") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _check_room(plan: SolvePlan) -> None:
@@ -118,7 +119,7 @@ def _check_room(plan: SolvePlan) -> None:
     if plan.memory > free_memory:
         raise LimitError(
             f"this solve needs about {format_bytes(plan.memory)} of memory, but "
-            f"{format_bytes(free_memory)} is free: close other programs, or choose fewer stones"
+            f"{format_bytes(free_memory)} is free: close other programs, or choose fewer stones or threads"
         )
 
 

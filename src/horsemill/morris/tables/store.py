@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import shutil
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,20 +10,28 @@ from typing import Any
 import numpy as np
 import zstandard
 
-from horsemill.errors import CorruptTableError, MissingTableError
+from horsemill.errors import CorruptTableError, MissingTableError, StorageError
 from horsemill.morris.rules import Rules
 from horsemill.morris.tables.census import Census
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.layout import classes_of, empty_bytes, row_keys
 from horsemill.morris.tables.compiled.thinning import thinned_bytes
 from horsemill.morris.tables.file import TableFile, file_pieces
-from horsemill.morris.tables.folder import MANIFEST, manifest_bytes, read_manifest
+from horsemill.morris.tables.folder import (
+    MANIFEST,
+    is_there,
+    manifest_bytes,
+    read_manifest,
+    table_names,
+    writing_to,
+)
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
 SCRATCH = "scratch"
-_UNFINISHED = "unfinished.tmp"
+_UNFINISHED = "unfinished.hmt.tmp"
 _TASK_BYTES = 1 << 21
+_RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 
 # Small blocks keep a probe quick. Scratch files are read in bulk, and are not worth much effort.
 _BLOCK_BYTES = 1 << 14
@@ -47,10 +55,14 @@ class Store:
         self.finished: dict[Subspace, TableFile] = {}
         self.scratch: dict[Subspace, TableFile] = {}
         self.damaged: list[Subspace] = []
-        self._listed: set[str] = set()
-        with contextlib.suppress(CorruptTableError):
-            self._listed = read_manifest(folder) or set()
-        self._listed |= {path.relative_to(folder).as_posix() for path in folder.glob("*/*.hmt")}
+        self._listed = {name for name in table_names() if is_there(folder, name)}
+        try:
+            self._listed |= read_manifest(folder) or set()
+        except CorruptTableError:
+            if not self._listed and b'"crc32"' not in (folder / MANIFEST).read_bytes():
+                raise StorageError(
+                    f"{folder / MANIFEST} is not a list of tables: move it, or choose another folder"
+                ) from None
 
     def survey(self, subspaces: list[Subspace]) -> None:
         """Check what earlier solves left, byte by byte."""
@@ -114,11 +126,18 @@ class Store:
         self._put(self._folder / MANIFEST, [manifest_bytes(self._listed)], durable=False)
 
     def drop_scratch(self, subspace: Subspace) -> None:
-        if file := self.scratch.pop(subspace, None):
-            file.path.unlink()
+        self.scratch.pop(subspace, None)
+        with contextlib.suppress(OSError):
+            self._path(subspace, SCRATCH).unlink()
 
-    def clear_scratch(self) -> None:
-        shutil.rmtree(self._folder / SCRATCH, ignore_errors=True)
+    def clear_scratch(self, subspaces: list[Subspace]) -> None:
+        """Only by name: other files there are the user's, or those of a stopped solve of other tables."""
+        for subspace in subspaces:
+            self.drop_scratch(subspace)
+        families = {self._path(subspace, SCRATCH).parent for subspace in subspaces}
+        for folder in (*families, self._folder / SCRATCH):
+            with contextlib.suppress(OSError):
+                folder.rmdir()
 
     def _path(self, subspace: Subspace, within: str = "") -> Path:
         return self._folder / within / subspace.file_name(self._rules)
@@ -170,13 +189,24 @@ class Store:
     def _put(self, path: Path, pieces: Iterable[bytes], *, durable: bool) -> None:
         """A file gets its name only once it is complete."""
         unfinished = self._folder / _UNFINISHED
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with unfinished.open("wb", buffering=1 << 20) as file:
-                file.writelines(pieces)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with writing_to(self._folder):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with unfinished.open("wb", buffering=1 << 20) as file:
+                    file.writelines(pieces)
+                    if durable:
+                        file.flush()
+                        os.fsync(file.fileno())
+                _rename(unfinished, path)
+            finally:
+                unfinished.unlink(missing_ok=True)
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses for as long as a probe or a virus scanner has either file open."""
+    for pause in _RENAME_PAUSES:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from horsemill.errors import MissingTableError
+from horsemill.errors import CorruptTableError, MissingTableError
 from horsemill.morris.move import Move
 from horsemill.morris.outcome import Outcome
 from horsemill.morris.position import Position
 from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.file import TableFile
-from horsemill.morris.tables.folder import Folder, read_manifest, solve_command, tables_folder
+from horsemill.morris.tables.folder import Folder, is_there, read_manifest, solve_command, tables_folder
 from horsemill.morris.tables.index import locate
 from horsemill.morris.tables.lookahead import LookAhead
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from horsemill.morris.tables.census import Census
+
+_Answer = TypeVar("_Answer")
 
 _CACHED_BLOCKS = 4096
 
@@ -61,6 +64,10 @@ class Tablebase:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # A worker process gets the folder, and fills a cache of its own.
+        return type(self), (self._folder,)
+
     def __repr__(self) -> str:
         return f"Tablebase.open({str(self._folder)!r})"
 
@@ -73,7 +80,7 @@ class Tablebase:
         if position.is_over():
             return Outcome("win" if position.winner() == position.turn else "loss", 0)
         self._file(Subspace.of(position).witness(), position.rules)
-        return codes.outcome_of(LookAhead(self._stored_code).code(position))
+        return codes.outcome_of(self._read(lambda: LookAhead(self._stored_code).code(position)))
 
     def probe_moves(self, position: Position) -> dict[Move, Outcome]:
         """The outcome of every legal move, seen from the side that makes it and counting that move."""
@@ -81,9 +88,8 @@ class Tablebase:
         if moves:
             self._file(Subspace.of(position).witness(), position.rules)
         search = LookAhead(self._stored_code)
-        return {
-            move: codes.outcome_of(codes.one_ply_earlier(search.code(position.play(move)))) for move in moves
-        }
+        later = self._read(lambda: {move: search.code(position.play(move)) for move in moves})
+        return {move: codes.outcome_of(codes.one_ply_earlier(code)) for move, code in later.items()}
 
     def probe_many(
         self,
@@ -102,7 +108,7 @@ class Tablebase:
         from horsemill.morris.tables.batch import probe_arrays
 
         arrays = mover, other, mover_in_hand, other_in_hand
-        return probe_arrays(self._file, arrays, Rules.named(rules), threads)
+        return self._read(lambda: probe_arrays(self._file, arrays, Rules.named(rules), threads))
 
     def census(self, rules: Rules | str = CLASSIC) -> list[Census]:
         """The wins, draws and losses of each subspace that has been built."""
@@ -113,14 +119,22 @@ class Tablebase:
         return [
             census_from_json(self._file(subspace, rules).description["census"], rules)
             for subspace in sorted(all_subspaces(), key=lambda subspace: (-subspace.ply, subspace))
-            if subspace.file_name(rules) in listed or (self._folder / subspace.file_name(rules)).exists()
+            if subspace.file_name(rules) in listed or is_there(self._folder, subspace.file_name(rules))
         ]
+
+    def _read(self, question: Callable[[], _Answer]) -> _Answer:
+        """A file that was rebuilt since it was opened may be packed otherwise, and only look damaged."""
+        try:
+            return question()
+        except CorruptTableError:
+            self.close()
+        return question()
 
     def _built(self, subspace: Subspace, rules: Rules) -> bool:
         if (subspace, rules) in self._files:
             return True
         name = subspace.file_name(rules)
-        return (self._folder / name).exists() or name in (read_manifest(self._folder) or ())
+        return is_there(self._folder, name) or name in (read_manifest(self._folder) or ())
 
     def _file(self, subspace: Subspace, rules: Rules) -> TableFile:
         file = self._files.get((subspace, rules))

@@ -3,16 +3,17 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Integral
 
-from horsemill.errors import TableError
+from horsemill.errors import InputError, TableError
 from horsemill.machine import Progress
 from horsemill.morris.board import POINTS, mask_of
 from horsemill.morris.outcome import Outcome
 from horsemill.morris.position import Position
 from horsemill.morris.rules import RULE_SETS, Rules
 from horsemill.morris.tables.file import TableFile
-from horsemill.morris.tables.folder import MANIFEST, Folder, read_manifest
-from horsemill.morris.tables.subspace import Subspace, all_subspaces
+from horsemill.morris.tables.folder import MANIFEST, Folder, is_there, read_manifest, table_names
+from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.tablebase import Tablebase
 
 SAMPLES = 40
@@ -40,6 +41,8 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     """Check the tables of one rule set, or of all. Tables never built are no fault; deleted ones are."""
+    if not (isinstance(samples, Integral) and samples >= 0):
+        raise InputError(f"samples must be a whole number of at least 0, not {samples!r}")
     tables = Tablebase.open(folder)
     faults: dict[str, None] = {}
     built = _built_files(tables, RULE_SETS if rules is None else (Rules.named(rules),), faults)
@@ -73,12 +76,8 @@ def verify(
 def _built_files(
     tables: Tablebase, rule_sets: tuple[Rules, ...], faults: dict[str, None]
 ) -> dict[str, tuple[Subspace, Rules]]:
-    known = {
-        subspace.file_name(rules): (subspace, rules)
-        for rules in rule_sets[::-1]
-        for subspace in all_subspaces()
-    }
-    present = {name for name in known if (tables.folder / name).exists()}
+    known = table_names(rule_sets)
+    present = {name for name in known if is_there(tables.folder, name)}
     listed = None
     try:
         listed = read_manifest(tables.folder)

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
 from typing import Self, TypeVar
+
+from horsemill.errors import InputError
+from horsemill.machine import thread_count
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -11,9 +15,11 @@ _TASK_BYTES = 1 << 21
 
 
 class Workers:
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._pool = ThreadPoolExecutor(count, thread_name_prefix="horsemill")
+    def __init__(self, threads: int | None) -> None:
+        if threads is not None and not (isinstance(threads, Integral) and threads >= 1):
+            raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
+        self.count = int(thread_count(threads))
+        self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="horsemill")
 
     def __enter__(self) -> Self:
         return self
