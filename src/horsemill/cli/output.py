@@ -13,6 +13,7 @@ from horsemill.machine import Progress
 
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 30.0
+_WARM_UP_SHARE = 0.005
 
 
 class Stopped(click.ClickException):
@@ -52,14 +53,15 @@ def use_colour() -> bool:
 def progress_bar() -> Iterator[Progress]:
     """A progress callback that stays silent for quick work, and prints plain lines into a pipe."""
     display: _Bar | _Log | None = None
-    started = time.monotonic()
+    started, pace = time.monotonic(), _Pace()
 
     def report(stage: str, fraction: float) -> None:
         nonlocal display
         elapsed = time.monotonic() - started
+        left = pace.time_left(elapsed, fraction)
         if elapsed >= _QUIET_SECONDS:
             display = display or (_Bar() if sys.stderr.isatty() else _Log())
-            display.show(stage, fraction, _time_left(elapsed, fraction))
+            display.show(stage, fraction, left)
 
     try:
         yield report
@@ -68,11 +70,20 @@ def progress_bar() -> Iterator[Progress]:
             display.close()
 
 
-def _time_left(elapsed: float, fraction: float) -> str:
-    if fraction < 0.01:
-        return ""
-    minutes, seconds = divmod(round(elapsed * (1 - fraction) / fraction), 60)
-    return f"about {minutes}:{seconds:02} left"
+class _Pace:
+    """Timed from the end of a warm-up, since loading and compiling say nothing about the rest of the work."""
+
+    def __init__(self) -> None:
+        self._warm: tuple[float, float] | None = None
+
+    def time_left(self, elapsed: float, fraction: float) -> str:
+        if fraction < _WARM_UP_SHARE:
+            return ""
+        since, share = self._warm = self._warm or (elapsed, fraction)
+        if fraction - share < _WARM_UP_SHARE:
+            return ""
+        minutes, seconds = divmod(round((elapsed - since) * max(0, 1 - fraction) / (fraction - share)), 60)
+        return f"about {minutes}:{seconds:02} left"
 
 
 class _Log:

@@ -41,10 +41,11 @@ def command(
 
     A solve keeps the sound files that it finds and builds the rest, so it can be stopped at any time.
     """
+    from horsemill.morris.tables.compiling import on_compile
     from horsemill.morris.tables.solver import solve
 
     try:
-        with progress_bar() as progress:
+        with progress_bar() as progress, on_compile(_note_compiling):
             report = solve(
                 tables, rules=rules, stones=stones, threads=threads, progress=progress, on_plan=_announce
             )
@@ -56,6 +57,10 @@ def command(
     built = f"Built {counted(report.files_built, 'file')}" if report.files_built else "Checked every file"
     size = f"{report.positions:,} positions in {format_bytes(report.bytes)}"
     click.echo(f"{built} in {report.seconds:.1f} s. The tables for {rules} rules hold {size}.")
+
+
+def _note_compiling() -> None:
+    note("Compiling the solver. This takes some seconds, on the first run only.")
 
 
 def _announce(plan: SolvePlan) -> None:

@@ -9,7 +9,7 @@ import click
 
 from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.options import examples, json_option
-from horsemill.cli.output import print_json, print_table
+from horsemill.cli.output import note, print_json, print_table
 from horsemill.errors import MissingTableError
 from horsemill.morris.rules import Rules
 
@@ -29,13 +29,17 @@ def command(double_mills: bool, rules: Rules, tables: Path | None, as_json: bool
     """
     from horsemill.morris.tables import Tablebase
     from horsemill.morris.tables.folder import solve_command
+    from horsemill.morris.tables.subspace import Subspace
 
     tablebase = Tablebase.open(tables)
     rows = tablebase.census(rules)
     if not rows:
         command = solve_command(tablebase.folder, rules=rules)
         raise MissingTableError(f"no tables for {rules} rules in {tablebase.folder}: `{command}` builds them")
-    if double_mills:
+    if double_mills and not any(row.double_mills and sum(row.double_mills) for row in rows):
+        command = solve_command(tablebase.folder, Subspace(5, 5), rules)
+        note(f"A double mill takes five stones: `{command}` builds such tables.")
+    elif double_mills:
         _print_double_mills(rows, as_json)
     elif as_json:
         for row in rows:
@@ -69,8 +73,6 @@ def _print_double_mills(rows: list[Census], as_json: bool) -> None:
         for row, tally in tallies:
             hands = {"mover_in_hand": row.mover_in_hand, "other_in_hand": row.other_in_hand}
             print_json({"mover": row.mover, "other": row.other, **hands, **tally._asdict()})
-    elif not tallies:
-        click.echo("A double mill takes five stones: `horsemill morris solve --stones 5` builds such tables.")
     else:
         total = tuple(map(sum, zip(*(tally for _, tally in tallies), strict=True)))
         lines = [_tally_line(f"{row.mover} v {row.other}", tally) for row, tally in tallies]
