@@ -130,3 +130,9 @@ def test_help_loads_no_heavy_library():
         "print(sorted({'numba', 'scipy', 'matplotlib', 'starlette', 'flint'} & set(sys.modules)))"
     )
     assert run_program("python", "-c", script).stdout.splitlines()[-1] == "[]"
+
+
+def test_closed_standard_streams_cause_no_traceback():
+    program = "import sys; from horsemill.cli import main; sys.stdin = sys.stdout = None; main()"
+    done = run_program("python", "-c", program, "morris", "convert", ".../.../.../....../.../.../... w 9 9")
+    assert (done.returncode, done.stderr) == (0, "")

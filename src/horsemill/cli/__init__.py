@@ -71,6 +71,9 @@ def main() -> None:
     # Left alone, the collector walks NumPy's objects while they are imported and again at exit, which is
     # a fifth of a short command's time.
     gc.set_threshold(100_000)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         # A player's name must not crash a console that is not UTF-8.
         if isinstance(stream, io.TextIOWrapper):
