@@ -140,6 +140,7 @@ def endless_solve(monkeypatch):
     def solve(game, *, progress):
         if game.board.files != 13:
             return chase.solve(game)
+        progress("waiting", 0.25)
         events.put("started")
         try:
             while True:
@@ -164,9 +165,12 @@ def test_a_long_solve_holds_up_nothing_and_ends_with_its_client(client, endless_
 
 
 def test_a_solve_past_the_time_limit_is_stopped(client, endless_solve, monkeypatch):
-    monkeypatch.setattr(limits, "JOB_SECONDS", 0.2)
-    assert_refused(client.get(ODDS + "13x13"), 400, "limit of 0.2 seconds")
-    assert [endless_solve.get(timeout=30) for _ in range(2)] == ["started", "stopped"]
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(client.get, ODDS + "13x13")
+        assert endless_solve.get(timeout=30) == "started"
+        monkeypatch.setattr(limits, "JOB_SECONDS", 0.2)
+    assert_refused(answer.result(), 400, "limit of 0.2 seconds")
+    assert endless_solve.get(timeout=30) == "stopped"
 
 
 def test_two_requests_for_one_game_share_its_solve(client, monkeypatch):

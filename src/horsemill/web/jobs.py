@@ -53,10 +53,10 @@ class Jobs:
         # A daemon, so that Ctrl-C need not wait for a solve.
         threading.Thread(target=self._work, args=(lane, job, work, result), daemon=True).start()
         waiting = asyncio.wrap_future(result)
-        deadline = time.monotonic() + limits.JOB_SECONDS
+        started = time.monotonic()
         try:
             while not (await asyncio.wait([waiting], timeout=_WATCH_SECONDS))[0]:
-                await self._check_wanted(request, deadline)
+                await self._check_wanted(request, started)
             return waiting.result()
         finally:
             job.abandoned = True
@@ -67,12 +67,12 @@ class Jobs:
         job = self._by_ticket.get(ticket, _Job())
         return {"stage": job.stage, "fraction": job.fraction}
 
-    async def _check_wanted(self, request: Request, deadline: float) -> None:
+    async def _check_wanted(self, request: Request, started: float) -> None:
         if self.closing:
             raise HTTPException(503, "the server is stopping")
         if await request.is_disconnected():
             raise ClientDisconnect
-        if time.monotonic() > deadline:
+        if time.monotonic() - started > limits.JOB_SECONDS:
             raise LimitError(
                 f"no answer within the server's limit of {limits.JOB_SECONDS:g} seconds; "
                 "the command line has no such limit"

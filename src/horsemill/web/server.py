@@ -44,9 +44,9 @@ def _listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
-        cause = "is already in use" if error.errno == errno.EADDRINUSE else "is not open to this user"
         if error.errno not in (errno.EADDRINUSE, errno.EACCES):
             raise
+        cause = "is already in use" if error.errno == errno.EADDRINUSE else "is not open to this user"
         raise InputError(f"port {port} {cause}; choose another with --port N, or --port 0 for any") from None
     # Connections inherit this. Without it, each small answer waits 40 ms for a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
