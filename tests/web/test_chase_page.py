@@ -116,6 +116,12 @@ def test_a_sample_game_ends_in_a_capture(page, site):
     expect(page.locator(".piece.white")).to_have_attribute("data-square", "d1")
 
 
+def test_near_ties_get_the_warning_that_the_commands_give(page, site, monkeypatch):
+    monkeypatch.setattr(chase.Solution, "near_ties", True)
+    page.goto(site + KING_AND_KNIGHT)
+    expect(page.locator("#odds")).to_contain_text("too close to tell apart")
+
+
 def test_a_refused_game_leaves_no_old_number(page, site):
     page.goto(site + KING_AND_KNIGHT)
     expect(page.locator("#sheet")).to_contain_text("1.52%")

@@ -28,6 +28,7 @@ def report(solution: Solution, white: str | None, black: str | None, heat: str) 
         "verdict": found.odds.verdict,
         "error_bound": upper_bound(odds_fields(found.odds)["error_bound"]),
         "best_move": found.best_move,
+        "near_ties": solution.near_ties,
         "heat": {square: _odds(solution.odds(*start)) for square, start in starts.items()},
         "fairest": [
             {"white": fair.white_start, "black": fair.black_start, "odds": _odds(fair.odds)}

@@ -5,9 +5,10 @@ import { button, capital, fill, html, part, svg } from "../dom.js";
 /** @import {Bin, Odds, Report, Sheet} from "./types.js" */
 
 const CHART = { width: 320, height: 110, axis: 18 };
+const NEAR_TIES = "Some best moves are too close to tell apart. The length holds for the ones chosen here.";
 
 /** @param {Report} report */
-export function drawOdds({ odds, verdict, error_bound, best_move }) {
+export function drawOdds({ odds, verdict, error_bound, best_move, near_ties }) {
   /** @type {["white" | "never" | "black", string][]} */
   const outcomes = [
     ["white", "White wins"],
@@ -31,6 +32,7 @@ export function drawOdds({ odds, verdict, error_bound, best_move }) {
     html("div", { class: "odds-bar" }, ...bar),
     html("p", {}, `${balance}. ${length}.`, best_move && ` White’s best move: ${best_move}.`),
     html("p", { class: "aside" }, `Proven error of each chance: at most ${error_bound}`),
+    near_ties && html("p", { class: "aside" }, NEAR_TIES),
   );
 }
 
@@ -107,8 +109,8 @@ function histogram(bars) {
     );
   });
   const every = [1, 2, 5, 10, 20].find((count) => bars.length <= 6 * count) ?? bars.length;
-  const ticks = bars.map(({ last }, index) => {
-    const x = Math.min((index + (bars.length > 10 ? 1 : 0.5)) * step, width - 14);
+  const ticks = bars.map(({ first, last }, index) => {
+    const x = Math.min((index + (first === last ? 0.5 : 1)) * step, width - 3.5 * String(last).length);
     return (index + 1) % every === 0 && svg("text", { x, y: height + axis - 4 }, String(last));
   });
   const frame = {

@@ -11,6 +11,7 @@
  * @property {Side | "draw"} verdict
  * @property {string} error_bound
  * @property {string | null} best_move
+ * @property {boolean} near_ties
  * @property {Record<string, Odds>} heat
  * @property {{white: string, black: string, odds: Odds}[]} fairest
  */
