@@ -15,6 +15,8 @@ TWO_MILLS = ".WW/B.B/.../W...../.../B.B/W.. w 5 5"
 DOUBLE_MILL = ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"
 # White, with three stones, wins at once by g1-d5. After g1-g4, Black wins by g7-b4.
 MISSED_WIN = "..B/B../W.W/....../.../B../..W w 0 0"
+# Only d2-c3 wins, with two open mills.
+FORK = ".../.../W../...B../.W./.WB/.B. w 0 0"
 
 on_both_screens = pytest.mark.parametrize("page", ["desktop", "phone"], indirect=True)
 
@@ -49,7 +51,8 @@ def paste(page, text):
         """text => {
             const clipboardData = new DataTransfer();
             clipboardData.setData("text/plain", text);
-            document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+            const event = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+            document.activeElement.dispatchEvent(event);
         }""",
         text,
     )
@@ -160,6 +163,51 @@ def test_setting_up_a_position(page, site_with_tables):
     expect_position(page, ENDING)
 
 
+def test_a_stone_set_on_the_board_leaves_a_full_hand(page, site_with_tables):
+    visit(page, site_with_tables, mode="edit")
+    expect(page.locator("#edit-status")).to_have_text("A legal position.")
+    pick(page, "a7", "d7")
+    expect_position(page, "WW./.../.../....../.../.../... w 7 9")
+
+
+def test_the_back_button_undoes_a_deletion(page, site_with_tables):
+    visit(page, site_with_tables, MISSED_WIN)
+    paste(page, f'[FEN "{morris.Position.parse(ENDING).fen()}"]\n\n1. g1-d1 {{kept}} g7-d7 *')
+    page.locator("#notation .move", has_text="g1-d1").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.locator("#notation .move")).to_have_count(0)
+    page.go_back()
+    expect(page.locator("#notation .move")).to_have_count(2)
+    expect(page.locator(".comment")).to_have_text("kept")
+
+
+def test_the_address_catches_up_when_the_browser_ignores_a_change(page, site_with_tables):
+    visit(page, site_with_tables, ENDING)
+    pick(page, "g1", "d1")
+    expect_position(page, ENDING, "g1-d1")
+    page.evaluate("() => { history.replaceState = () => delete history.replaceState; }")
+    page.keyboard.press("ArrowLeft")
+    expect_position(page, ENDING)
+    expect(page).to_have_url(re.compile("ply=0"))
+
+
+def test_the_space_bar_plays_the_best_move_even_after_a_click_on_a_button(page, site_with_tables):
+    visit(page, site_with_tables, MISSED_WIN)
+    expect(page.locator("#verdict")).to_have_text("White wins in 1 ply")
+    page.get_by_role("button", name="Analyse", exact=True).click()
+    page.keyboard.press("Space")
+    expect(page.locator("#ending")).to_contain_text("1-0")
+
+
+def test_a_position_pasted_after_a_typed_move_is_read(page, site_with_tables):
+    visit(page, site_with_tables, ENDING)
+    page.keyboard.type("g1-d1\n")
+    expect_position(page, ENDING, "g1-d1")
+    expect(page.locator("#typed-move")).to_be_focused()
+    paste(page, MISSED_WIN)
+    expect_position(page, MISSED_WIN)
+
+
 def test_reload_back_and_bookmarks(page, site_with_tables):
     visit(page, site_with_tables, ENDING)
     pick(page, "g1", "d1")
@@ -206,6 +254,16 @@ def test_review_variation_and_saving(page, site_with_tables):
     assert morris.Game.parse(saved(page, "Save PGN")).result().score == "*"
 
 
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_a_phone_shows_the_board_and_the_mistakes_together(page, site_with_tables):
+    visit(page, site_with_tables, MISSED_WIN, moves="g1-g4", ply=0)
+    page.get_by_role("button", name="Review the game").tap()
+    expect(page.locator("#mistakes button")).to_have_count(1)
+    page.evaluate("scrollTo(0, 0)")
+    for shown in ("#morris-board", "#graph", "#mistakes"):
+        expect(page.locator(shown)).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_dropped_file_s_names_and_comments_stay_text(page, site):
     markup = "<img src=x onerror=alert(1)>"
     record = f'[White "{markup}"]\n[Black "Zoë"]\n\n1. d6 {{{markup}}} *\n\n[White "Second"]\n\n1. a1 *\n'
@@ -233,7 +291,7 @@ def test_playing_the_engine(page, site_with_tables):
     page.get_by_label("Level").select_option("perfect")
     expect(page.locator(".badge")).to_have_count(0)
     pick(page, "g1", "g4")
-    expect(page.locator("#ending")).to_contain_text("0-1")
+    expect(page.locator("#play-status")).to_have_text(re.compile("You lose: White has fewer"))
     page.get_by_role("button", name="Take back").click()
     expect_position(page, MISSED_WIN)
     page.get_by_role("button", name="Hint").click()
@@ -244,7 +302,12 @@ def test_playing_on_from_a_record_leaves_the_record_as_it_was(page, site_with_ta
     visit(page, site_with_tables, MISSED_WIN)
     paste(page, f'[White "Al"]\n[FEN "{morris.Position.parse(ENDING).fen()}"]\n\n1. g1-d1 g7-d7 1-0')
     expect(page.locator("#white-name")).to_have_text("Al")
+    page.keyboard.press("End")
+    expect_position(page, ENDING, "g1-d1", "g7-d7")
     page.get_by_role("button", name="Play", exact=True).click()
+    page.get_by_role("button", name="Take back").click()
+    expect_position(page, ENDING)
+    expect(page.locator("#notation .move")).to_have_count(2)
     pick(page, "g1", "g4")
     expect(page.locator("#notation .move")).to_have_text(["g1-g4", re.compile("-")])
     assert morris.Game.parse(saved(page, "Save PGN")).tags["White"] == "You"
@@ -260,19 +323,42 @@ def test_the_engine_opens_when_the_user_takes_black(page, site):
     expect(page.locator("#play-status")).to_have_text("Your move.")
 
 
-def test_solving_a_puzzle(page, site_with_tables):
+def test_a_puzzle_from_the_tables(page, site_with_tables):
     with page.expect_response("**/puzzle") as response:
         visit(page, site_with_tables, ENDING, mode="puzzle", seed=1)
     puzzle = response.value.json()
     expect(page.locator("#puzzle-task")).to_have_text(puzzle["task"])
     expect(page.locator(".badge")).to_have_count(0)
-    moves = map(str, morris.Position.parse(puzzle["position"]).legal_moves())
-    page.keyboard.type(next(move for move in moves if move != puzzle["solution"]) + "\n")
-    expect(page.locator("#puzzle-status")).to_contain_text("Try again")
-    expect_position(page, puzzle["position"])
-    pick(page, *re.findall("[a-g][1-7]", puzzle["solution"]))
-    expect(page.locator("#puzzle-status")).to_contain_text("Solved")
+    page.get_by_role("button", name="Show the answer").click()
     expect_position(page, puzzle["position"], puzzle["solution"])
+    expect(page.locator("#notation .move")).to_have_text(puzzle["line"])
+
+
+def test_a_puzzle_is_played_to_its_end_by_any_equally_fast_win(page, site_with_tables):
+    line = ["d2-c3", "e4-a7", "c5-e3xa7"]
+    puzzle = {"position": FORK, "task": "Win in 2 moves", "plies": 3, "line": line, "themes": ["flying"]}
+    page.route("**/puzzle", lambda route: route.fulfill(json=puzzle))
+    visit(page, site_with_tables, ENDING, mode="puzzle", seed=1)
+    expect(page.locator("#puzzle-task")).to_have_text(puzzle["task"])
+    page.keyboard.type("c5-g4\n")
+    expect(page.locator("#puzzle-status")).to_contain_text("c5-g4 only draws")
+    expect_position(page, FORK)
+    pick(page, "d2", "c3")
+    expect_position(page, FORK, *line[:2])
+    expect(page.locator("#puzzle-status")).to_contain_text("Keep going")
+    pick(page, "d3", "c4", "f2")
+    expect(page.locator("#puzzle-status")).to_contain_text("Solved")
+    expect_position(page, FORK, *line[:2], "d3-c4xf2")
+
+
+def test_a_refused_analysis_leaves_no_old_value(page, site_with_tables):
+    visit(page, site_with_tables, MISSED_WIN)
+    expect(page.locator("#gauge")).to_have_class("gauge proven win")
+    page.route("**/analyze*", lambda route: route.fulfill(status=409, json={"error": "a table is gone"}))
+    pick(page, "g1", "g4")
+    expect(page.locator("#source")).to_have_text("A table is gone")
+    expect(page.locator("#gauge")).to_have_class("gauge off")
+    expect(page.locator(".badge")).to_have_count(0)
 
 
 def test_a_stale_analysis_never_overwrites_a_newer_one(page, site_with_tables):

@@ -27,8 +27,8 @@ def read(client, content, rules="classic"):
     return client.post("/_page/morris/read", params={"rules": rules}, content=content).json()
 
 
-def test_analyze_answers_as_the_command_does(site_with_tables, endings, capsys):
-    answer = httpx.get(site_with_tables + "api/morris/analyze", params={"position": ENDING}, trust_env=False)
+def test_analyze_answers_as_the_command_does(client, site_with_tables, endings, capsys):
+    answer = client.get(site_with_tables + "api/morris/analyze", params={"position": ENDING})
     assert answer.json()["source"] == "tables"
     assert answer.json() == printed_json(capsys, "morris", "analyze", ENDING, "--tables", str(endings))
 
@@ -93,6 +93,14 @@ def test_a_stone_in_a_mill_can_be_taken_only_second(client):
     legal = client.post("/_page/morris/view", json=line).json()["legal"]
     orders = sorted(order for move in legal if move["target"] == "a7" for order in move["orders"])
     assert orders == [["b2", "b6"], ["b2", "d6"], ["b2", "f6"]]
+
+
+@pytest.mark.parametrize(("result", "deciding_ply"), [("0-1", 1), ("1-0", None)])
+def test_a_review_heeds_the_recorded_result(client, site_with_tables, result, deciding_ply):
+    start = "..B/B../W.W/....../.../B../..W w 0 0"
+    game = {"rules": "classic", "start": start, "moves": ["g1-g4"], "tags": {"Result": result}}
+    review = client.post(site_with_tables + "_page/morris/review", json=game).json()
+    assert review["deciding_ply"] == deciding_ply
 
 
 def test_the_view_knows_a_draw_by_repetition(client):

@@ -23,12 +23,13 @@ def names(points: Iterable[int]) -> list[str]:
 
 
 def read_line(fields: Fields) -> Game:
-    """The game of a start and a list of moves."""
+    """The game of a start, a list of moves and any tags."""
     moves = fields.texts("moves")
     check_plies(len(moves))
     game = _read_start(fields)
     for move in moves:
         game.push(move)
+    game.tags = fields.text_by_name("tags")
     return game
 
 
@@ -66,6 +67,7 @@ def view(game: Game) -> dict[str, object]:
     """All that the board shows of the position that a game has reached."""
     position, result = game.position, game.result()
     stones = {"white": position.white, "black": position.black}
+    ending = {"result": result.score, "winner": result.winner, "reason": result.reason}
     return {
         "start": str(game.start),
         "position": str(position),
@@ -81,7 +83,7 @@ def view(game: Game) -> dict[str, object]:
             for side in _SIDES
             for each in position.double_mills(side)
         ],
-        "ending": {"result": result.score, "reason": result.reason} if game.is_over() else None,
+        "ending": ending if game.is_over() else None,
     }
 
 

@@ -22,8 +22,9 @@ export function writeAddress(name, fields, how, state = null) {
   const hash = `#${name}?${String(query).replace(/%2F|%2C|%40/g, decodeURIComponent)}`;
   try {
     history[how === "push" && hash !== location.hash ? "pushState" : "replaceState"](state, "", hash);
+    if (location.hash === hash) return;
   } catch {
-    // Safari and Firefox refuse changes as fast as a held arrow key makes them.
-    retry = setTimeout(writeAddress, RETRY_MS, name, fields, how, state);
+    // A held arrow key makes changes too fast: Safari and Firefox then throw, and Chromium ignores them.
   }
+  retry = setTimeout(writeAddress, RETRY_MS, name, fields, how, state);
 }

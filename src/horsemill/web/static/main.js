@@ -39,5 +39,9 @@ for (const name of Object.keys(makers)) {
     find(`to-${left}`, HTMLAnchorElement).hash = location.hash || left;
   });
 }
+// A button that kept the focus after a click would take the space bar, and be pressed again by it.
+addEventListener("click", ({ detail, target }) => {
+  if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+});
 addEventListener("popstate", () => route().catch(showError));
 route().catch(showError);

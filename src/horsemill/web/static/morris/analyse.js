@@ -3,7 +3,7 @@
 import { Channel } from "../api.js";
 import { button, capital, fill, find, html, part } from "../dom.js";
 import { sentence, withCode } from "../notice.js";
-import { kindOf, longValue, verdict, whiteShare } from "./values.js";
+import { analysisPath, kindOf, longValue, verdict, whiteShare } from "./values.js";
 
 /** @import {Study} from "./study.js" */
 /** @import {Table} from "./table.js" */
@@ -15,13 +15,12 @@ const QUICK_SECONDS = 0.1;
 const DEEP_SECONDS = 1.5;
 // Nothing is asked about positions that a held arrow key only passes through.
 const HURRY_MS = 120;
+// The server finishes a search that it has begun, so the longer one waits until the user lingers.
+const LINGER_MS = 600;
 const LINE_PLIES = 8;
 
 export class AnalyseMode {
-  #channel = new Channel((reason) => {
-    this.#waiting = ["No value", sentence(reason)];
-    this.#headline(...this.#waiting);
-  });
+  #channel = new Channel((reason) => this.#explainWait("No value", sentence(reason)));
   /** The headline until there is an analysis. @type {[string, string]} */
   #waiting = ["", ""];
   #lastWanted = 0;
@@ -88,28 +87,31 @@ export class AnalyseMode {
     part("values").scrollTop = 0;
     const hurried = performance.now() - this.#lastWanted < HURRY_MS;
     this.#lastWanted = performance.now();
-    this.#timer = setTimeout(() => this.#fetch(ply, view), hurried ? HURRY_MS : 0);
+    const delay = ply.analysis ? LINGER_MS : hurried ? HURRY_MS : 0;
+    this.#timer = setTimeout(() => this.#fetch(ply, view), delay);
   }
 
   /** @param {Ply} ply @param {View} view */
   async #fetch(ply, view) {
-    while (!ply.settled && this.#wanted === ply) {
-      const seconds = ply.analysis ? DEEP_SECONDS : QUICK_SECONDS;
-      const query = new URLSearchParams({ position: view.position, rules: this.study.rules });
-      /** @type {Analysis | null} */
-      const analysis = await this.#channel.ask(
-        `/api/morris/analyze?${query}&seconds=${seconds}`,
-        undefined,
-        () => {
-          this.#waiting = ["Thinking…", "A first run compiles the engine, which takes a moment."];
-          if (!ply.analysis) this.#headline(...this.#waiting);
-        },
-      );
-      if (!analysis) return;
-      ply.analysis = analysis;
-      ply.settled = analysis.source === "tables" || seconds === DEEP_SECONDS;
-      if (this.study.current === ply) this.draw(view);
-    }
+    if (ply.settled) return;
+    const seconds = ply.analysis ? DEEP_SECONDS : QUICK_SECONDS;
+    /** @type {Analysis | null} */
+    const analysis = await this.#channel.ask(analysisPath(view, this.study.rules, seconds), undefined, () =>
+      this.#explainWait("Thinking…", "A first run compiles the engine, which takes a moment."),
+    );
+    if (!analysis) return;
+    ply.analysis = analysis;
+    ply.settled = analysis.source === "tables" || seconds === DEEP_SECONDS;
+    this.#timer = setTimeout(() => this.#fetch(ply, view), LINGER_MS);
+    if (this.study.current === ply) this.draw(view);
+  }
+
+  /** Says why the position has no value, unless a quick look gave it one. @param {[string, string]} words */
+  #explainWait(...words) {
+    if (this.study.current.analysis) return;
+    this.#waiting = words;
+    this.#headline(...words);
+    part("gauge").className = "gauge off";
   }
 
   /** @param {string} text @param {string} source */

@@ -9,6 +9,8 @@ import { drawPlayers } from "./table.js";
 /** @import {Study} from "./study.js" */
 /** @import {Setup, Side, Stones, View} from "./types.js" */
 
+const STONES_EACH = 9;
+
 export class EditMode {
   /** @type {Stones} */
   #stones = {};
@@ -32,7 +34,7 @@ export class EditMode {
       field.addEventListener("input", () => this.#change(this.#stones));
     }
     onClick("edit-clear", () => this.#set({}, "white", { white: 0, black: 0 }));
-    onClick("edit-start", () => this.#set({}, "white", { white: 9, black: 9 }));
+    onClick("edit-start", () => this.#set({}, "white", { white: STONES_EACH, black: STONES_EACH }));
     for (const mode of ["analyse", "play"]) {
       onClick(`edit-${mode}`, () => switchTo(mode));
     }
@@ -72,8 +74,12 @@ export class EditMode {
   tap(point) {
     const brush = document.querySelector("[name=brush]:checked")?.getAttribute("value");
     const { [point]: side, ...others } = this.#stones;
-    const paints = (brush === "white" || brush === "black") && brush !== side;
-    this.#change(paints ? { ...others, [point]: brush } : others);
+    if ((brush !== "white" && brush !== "black") || brush === side) return this.#change(others);
+    // A side that has all its stones takes the new one from its hand.
+    const hand = this.#hands[brush];
+    const onBoard = Object.values(others).filter((other) => other === brush).length;
+    if (hand.valueAsNumber > 0 && onBoard + hand.valueAsNumber >= STONES_EACH) hand.valueAsNumber--;
+    return this.#change({ ...others, [point]: brush });
   }
 
   /** @param {Stones} stones @param {Side} turn @param {Record<Side, number>} hands */

@@ -1,17 +1,15 @@
 /** The play tab: a game against the engine. */
 
 import { Channel } from "../api.js";
-import { addOptions, capital, choose, fill, find, onClick, part } from "../dom.js";
+import { addOptions, choose, fill, find, onClick, part } from "../dom.js";
 import { showError } from "../notice.js";
+import { REPLY_PAUSE_MS } from "./table.js";
 import { turnsOf } from "./tree.js";
 
 /** @import {Study} from "./study.js" */
 /** @import {Table} from "./table.js" */
 /** @import {Ply} from "./tree.js" */
 /** @import {Setup, View} from "./types.js" */
-
-// A reply from the tables is instant, and would hide the user's own move.
-const PAUSE_MS = 350;
 
 export class PlayMode {
   #side = find("play-side", HTMLSelectElement);
@@ -84,17 +82,23 @@ export class PlayMode {
     if (this.#answering !== ply) this.leave();
     if (enginesTurn && !this.#answering) {
       this.#answering = ply;
-      this.#timer = setTimeout(() => this.#reply(), PAUSE_MS);
+      this.#timer = setTimeout(() => this.#reply(), REPLY_PAUSE_MS);
     }
     this.table.show(view, {
       movable: usersTurn,
       suggested: this.#hint?.ply === ply ? this.#hint.move : null,
     });
     const waiting = enginesTurn ? "The engine is thinking…" : "An earlier position. Step on, or take back.";
-    const status = view.ending ? capital(view.ending.reason) : usersTurn ? "Your move." : waiting;
+    const status = view.ending ? this.#outcome(view.ending) : usersTurn ? "Your move." : waiting;
     fill(part("play-status"), status);
     find("play-hint", HTMLButtonElement).disabled = !usersTurn;
     find("play-back", HTMLButtonElement).disabled = !this.#usersLastMove();
+  }
+
+  /** @param {NonNullable<View["ending"]>} ending */
+  #outcome({ winner, reason }) {
+    const verdict = winner === this.#side.value ? "You win" : "You lose";
+    return `${winner ? verdict : "A draw"}: ${reason}.`;
   }
 
   /** @param {View} view */
@@ -141,7 +145,7 @@ export class PlayMode {
 
   #takeBack() {
     const ply = this.#usersLastMove();
-    ply?.detach();
+    if (this.#isOwnGame()) ply?.detach();
     this.study.goTo(ply?.parent, "push");
   }
 }

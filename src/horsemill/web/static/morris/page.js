@@ -97,7 +97,7 @@ export class MorrisPage {
     const rules = fields.get("rules") ?? this.setup.rules[0];
     const start = fields.get("position") ?? this.setup.start;
     const kept = history.state;
-    if (kept ? kept.id === study.id : this.#holds(rules, start, moves)) {
+    if (kept ? kept.id === study.id && study.has(moves) : this.#holds(rules, start, moves)) {
       study.goTo(study.follow(path));
       return true;
     }
@@ -153,7 +153,7 @@ export class MorrisPage {
       m: () => this.review.nextMistake(),
       " ": this.#modeName === "analyse" && target === document.body && (() => this.analyse.playBest()),
     };
-    const action = actions[key];
+    const action = actions[key === "M" ? "m" : key];
     if (action) action();
     return Boolean(action);
   }

@@ -1,7 +1,7 @@
 /** Positions and games coming in, by paste, drop or file, and going out as PGN or SVG. */
 
 import { askForFile, Channel } from "../api.js";
-import { download, fill, find, html, inField, onClick, part } from "../dom.js";
+import { download, fill, find, html, onClick, part } from "../dom.js";
 import { clearError, showError } from "../notice.js";
 
 /** @import {Study} from "./study.js" */
@@ -51,8 +51,9 @@ export class Records {
       file.value = "";
     });
     document.addEventListener("paste", (event) => {
-      const typing = inField(event) && !(event.target instanceof HTMLSelectElement);
-      if (!page.hidden && !typing) this.#receive(event.clipboardData);
+      if (page.hidden || isForField(event)) return;
+      event.preventDefault();
+      this.#receive(event.clipboardData);
     });
     document.addEventListener("dragover", (event) => {
       if (page.hidden) return;
@@ -101,6 +102,12 @@ export class Records {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     scrollTo({ top: 0 });
   }
+}
+
+/** The move field keeps the focus after a typed move, yet takes only a single word. @param {ClipboardEvent} event */
+function isForField({ target, clipboardData }) {
+  if (target === part("typed-move")) return /^\S+$/.test(clipboardData?.getData("text/plain").trim() ?? "");
+  return target instanceof Element && target.matches(":read-write");
 }
 
 /** @param {string} route @param {string} name @param {object} body */

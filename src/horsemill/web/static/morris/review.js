@@ -46,8 +46,10 @@ export class ReviewPanel {
     this.#pending = study.id;
     this.#progress.removeAttribute("value");
     this.draw();
+    // The recorded result says whether any mistake decided the game.
+    const game = { ...study.line(last), tags: study.tags };
     /** @type {Review | null} */
-    const review = await this.#channel.ask("/_page/morris/review", study.line(last), (_, fraction) => {
+    const review = await this.#channel.ask("/_page/morris/review", game, (_, fraction) => {
       if (fraction) this.#progress.value = fraction;
     });
     if (!review) return;

@@ -65,6 +65,14 @@ export class Study {
     return { rules: this.rules, start: this.start, draws: this.draws, moves: movesOf(ply.path()) };
   }
 
+  /** Whether a line is in the game, and has not been deleted from it. @param {string[]} moves */
+  has(moves) {
+    /** @type {Ply | undefined} */
+    let ply = this.root;
+    for (const move of moves) ply = ply?.child(move);
+    return Boolean(ply);
+  }
+
   /** @param {string[]} moves */
   follow(moves, from = this.root) {
     return moves.reduce((ply, move) => ply.after(move), from);

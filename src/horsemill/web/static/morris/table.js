@@ -7,6 +7,8 @@ import { kindOf, longValue, shortValue } from "./values.js";
 /** @import {Badge, Board} from "./board.js" */
 /** @import {Analysis, LegalMove, Side, View} from "./types.js" */
 
+// An instant reply would hide the user's own move.
+export const REPLY_PAUSE_MS = 350;
 const MOST_SLIDES = 4;
 
 export class Table {

@@ -23,9 +23,14 @@ export class Ply {
     if (parent) this.depth = parent.depth + 1;
   }
 
+  /** @param {string} move */
+  child(move) {
+    return this.children.find((child) => child.move === move);
+  }
+
   /** The child that `move` leads to, added if it is new. @param {string} move */
   after(move) {
-    return this.children.find((child) => child.move === move) ?? this.#add({ move });
+    return this.child(move) ?? this.#add({ move });
   }
 
   /** @param {Turn} turn */

@@ -36,7 +36,7 @@
  * @property {LegalMove[]} legal
  * @property {string[][]} mills
  * @property {DoubleMill[]} double_mills
- * @property {{result: string, reason: string} | null} ending
+ * @property {{result: string, winner: Side | null, reason: string} | null} ending
  */
 
 /** @typedef {{value: Value | null, plies: number | null, score: number | null}} Evaluation */
@@ -86,6 +86,6 @@
  * @property {string} [comment]
  */
 
-/** @typedef {{position: string, solution: string, task: string, themes: string[], line: string[]}} Puzzle */
+/** @typedef {{position: string, plies: number | null, task: string, themes: string[], line: string[]}} Puzzle */
 
 export {};
