@@ -13,7 +13,7 @@ from horsemill.morris.engine.state import new_state
 from horsemill.morris.kernels import kernel
 from horsemill.morris.rules import RULE_SETS
 
-SIGNATURE = 266_371
+SIGNATURE = 206_768
 
 
 @kernel
