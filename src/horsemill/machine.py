@@ -1,6 +1,8 @@
 """What long work needs to know about the machine, and how it reports back."""
 
+import contextlib
 import os
+import sys
 from collections.abc import Callable
 
 Progress = Callable[[str, float], None]
@@ -23,7 +25,15 @@ def available_memory() -> int:
     """Bytes of memory that can be had without swapping."""
     import psutil
 
-    return int(psutil.virtual_memory().available)
+    return min(int(psutil.virtual_memory().available), _container_memory())
+
+
+def _container_memory() -> int:
+    """The limit of a Linux container, which the machine's own figures do not show."""
+    for name in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        with contextlib.suppress(OSError, ValueError), open(name, "rb") as file:  # noqa: PTH123
+            return int(file.read())
+    return sys.maxsize
 
 
 def format_bytes(count: float) -> str:

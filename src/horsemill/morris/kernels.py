@@ -18,7 +18,9 @@ _Result = TypeVar("_Result")
 @cache
 def _source_digest(folder: Path) -> str:
     digest = 0
-    for path in [*sorted(folder.glob("*.py")), Path(__file__), Path(__file__).with_name("board.py")]:
+    top = Path(__file__).parent
+    folders = [each for each in (folder, *folder.parents) if each == folder or each.is_relative_to(top)]
+    for path in sorted(path for each in folders for path in each.glob("*.py")):
         digest = zlib.crc32(path.read_bytes(), digest)
     return f"{digest:08x}"
 
@@ -29,8 +31,8 @@ def kernel(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _R
     A kernel cannot allocate: without reference counts, passing arrays to helpers is free.
     """
     options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    # Numba notices a change to a kernel's own file only. Naming the cache after the whole folder
-    # keeps it from serving code with an outdated callee or constant in it.
+    # Numba notices a change to a kernel's own file only. Naming the cache after its folder and
+    # those above keeps it from serving code with an outdated callee or constant in it.
     function.__qualname__ += "_" + _source_digest(Path(function.__code__.co_filename).parent)
     try:
         compiled = numba.njit(cache=True, **options)(function)

@@ -22,6 +22,8 @@ from horsemill.errors import CorruptTableError, LimitError, MissingTableError, S
 from horsemill.morris import Position, Tablebase
 from horsemill.morris.tables import solver, store
 from horsemill.morris.tables.compiled import retrograde
+from horsemill.morris.tables.subspace import Subspace
+from horsemill.morris.tables.workers import Workers
 
 NAME = "flying/3-4-0-0.hmt"
 POSITION = Position.parse("W../B../.WB/B..B../.../.../W.. w 0 0")
@@ -240,3 +242,14 @@ def test_commands(spare, capsys):
     status, out = run("verify")
     assert status == 1
     assert "block 0 fails its checksum" in out
+
+
+def test_a_working_file_under_a_tables_name_is_refused(spare):
+    with Workers(1) as workers:
+        subspace = Subspace.of(POSITION)
+        working = store.Store(spare, morris.CLASSIC, workers)
+        working.survey([subspace])
+        working.write_scratch(subspace, working.read_table(subspace), 2)
+    (spare / store.SCRATCH / NAME).replace(spare / NAME)
+    with pytest.raises(CorruptTableError, match="working file"):
+        Tablebase.open(spare).probe_many([POSITION.mover], [POSITION.other])

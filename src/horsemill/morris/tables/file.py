@@ -31,10 +31,14 @@ _local = threading.local()
 class TableFile:
     """Holds no open file, so that it is safe from threads and never in a solve's way."""
 
-    def __init__(self, path: Path, subspace: Subspace, rules: Rules) -> None:
-        self.path, self.subspace, self._rules = path, subspace, rules
+    def __init__(self, folder: Path, subspace: Subspace, rules: Rules, within: str = "") -> None:
+        """`within` names the folder of a solve's working files, which have no census and may lack rows."""
+        self.path, self.subspace = folder / within / subspace.file_name(rules), subspace
+        self._folder, self._rules = folder, rules
         self.stride = subspace.stride
         self.description, self.size = self._read_description()
+        if not within and "census" not in self.description:
+            raise self._damaged("it is a solve's working file, not a finished table")
         self.rows: int = self.description["rows"]
         self.block_bytes: int = self.description["block_bytes"]
         self.blocks = -(-self.rows * self.stride // self.block_bytes)
@@ -115,13 +119,13 @@ class TableFile:
             with self.path.open("rb", buffering=0) as file:
                 yield file
         except (FileNotFoundError, NotADirectoryError):
-            command = solve_command(self.path.parents[1], self.subspace, self._rules)
+            command = solve_command(self._folder, self.subspace, self._rules)
             raise MissingTableError(f"{self.path} is missing: `{command}` builds it") from None
         except OSError as error:
             raise TableError(f"cannot read {self.path}: {(error.strerror or str(error)).lower()}") from None
 
     def _damaged(self, cause: str) -> CorruptTableError:
-        command = solve_command(self.path.parents[1], self.subspace, self._rules)
+        command = solve_command(self._folder, self.subspace, self._rules)
         return CorruptTableError(f"{self.path} is damaged ({cause}): `{command}` rebuilds it")
 
 

@@ -68,9 +68,7 @@ class Store:
         """Check what earlier solves left, byte by byte."""
 
         def examine(subspace: Subspace) -> tuple[TableFile | None, TableFile | None]:
-            return self._sound(self._path(subspace), subspace), self._sound(
-                self._path(subspace, SCRATCH), subspace
-            )
+            return self._sound(subspace), self._sound(subspace, SCRATCH)
 
         for subspace, (finished, scratch) in zip(
             subspaces, self._workers.map(examine, subspaces), strict=True
@@ -110,16 +108,14 @@ class Store:
 
         rows = len(table) // subspace.stride if subspace.stored else 0
         description = {"census": census.to_json(), "block_bytes": _BLOCK_BYTES}
-        self.finished[subspace] = self._write(
-            self._path(subspace), subspace, rows, content, description, _PACKING
-        )
+        self.finished[subspace] = self._write("", subspace, rows, content, description, _PACKING)
         self._listed.add(subspace.file_name(self._rules))
         self.write_manifest()
 
     def write_scratch(self, subspace: Subspace, table: Bytes, rows: int) -> None:
-        path, description = self._path(subspace, SCRATCH), {"block_bytes": _SCRATCH_BLOCK_BYTES}
+        description = {"block_bytes": _SCRATCH_BLOCK_BYTES}
         self.scratch[subspace] = self._write(
-            path, subspace, rows, lambda start, stop: table[start:stop], description, _SCRATCH_PACKING
+            SCRATCH, subspace, rows, lambda start, stop: table[start:stop], description, _SCRATCH_PACKING
         )
 
     def write_manifest(self) -> None:
@@ -142,9 +138,9 @@ class Store:
     def _path(self, subspace: Subspace, within: str = "") -> Path:
         return self._folder / within / subspace.file_name(self._rules)
 
-    def _sound(self, path: Path, subspace: Subspace) -> TableFile | None:
+    def _sound(self, subspace: Subspace, within: str = "") -> TableFile | None:
         try:
-            file = TableFile(path, subspace, self._rules)
+            file = TableFile(self._folder, subspace, self._rules, within)
             file.check()
         except (CorruptTableError, MissingTableError):
             return None
@@ -161,7 +157,7 @@ class Store:
 
     def _write(
         self,
-        path: Path,
+        within: str,
         subspace: Subspace,
         rows: int,
         content: Callable[[int, int], Bytes],
@@ -183,8 +179,9 @@ class Store:
 
         identity = {"rules": subspace.family(self._rules), "subspace": list(subspace)}
         keys = row_keys(classes_of(subspace.other))[:rows].tolist()
-        self._put(path, file_pieces(identity | description, keys, frames()), durable="census" in description)
-        return TableFile(path, subspace, self._rules)
+        pieces = file_pieces(identity | description, keys, frames())
+        self._put(self._path(subspace, within), pieces, durable=within != SCRATCH)
+        return TableFile(self._folder, subspace, self._rules, within)
 
     def _put(self, path: Path, pieces: Iterable[bytes], *, durable: bool) -> None:
         """A file gets its name only once it is complete."""

@@ -147,9 +147,7 @@ class Tablebase:
             if not self._built(subspace, rules):
                 command = solve_command(self._folder, subspace, rules)
                 raise MissingTableError(f"no table for {subspace}: `{command}` builds it")
-            file = self._files[subspace, rules] = TableFile(
-                self._folder / subspace.file_name(rules), subspace, rules
-            )
+            file = self._files[subspace, rules] = TableFile(self._folder, subspace, rules)
         return file
 
     def _stored_code(self, position: Position) -> int:

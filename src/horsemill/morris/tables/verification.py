@@ -11,12 +11,14 @@ from horsemill.morris.board import POINTS, mask_of
 from horsemill.morris.outcome import Outcome
 from horsemill.morris.position import Position
 from horsemill.morris.rules import RULE_SETS, Rules
+from horsemill.morris.tables.codes import ABSENT
 from horsemill.morris.tables.file import TableFile
 from horsemill.morris.tables.folder import MANIFEST, Folder, is_there, read_manifest, table_names
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.tablebase import Tablebase
 
 SAMPLES = 40
+_TRIES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +49,11 @@ def verify(
     faults: dict[str, None] = {}
     built = _built_files(tables, RULE_SETS if rules is None else (Rules.named(rules),), faults)
     sound: list[tuple[Subspace, Rules]] = []
-    for number, (name, (subspace, table_rules)) in enumerate(built.items()):
+    for number, (subspace, table_rules) in enumerate(built.values()):
         if progress:
             progress("checksums", 0.1 * number / len(built))
         try:
-            TableFile(tables.folder / name, subspace, table_rules).check()
+            TableFile(tables.folder, subspace, table_rules).check()
         except TableError as error:
             faults[str(error)] = None
         else:
@@ -61,7 +63,7 @@ def verify(
         if progress:
             progress("samples", 0.1 + 0.9 * number / len(sound))
         try:
-            for position in _sample(subspace, table_rules, samples, seed):
+            for position in _stored_sample(tables, subspace, table_rules, samples, seed):
                 checked += 1
                 stored, implied = tables.probe(position), _from_successors(tables, position)
                 if stored != implied:
@@ -88,11 +90,19 @@ def _built_files(
     return {name: known[name] for name in known if name in present or name in (listed or ())}
 
 
-def _sample(subspace: Subspace, rules: Rules, count: int, seed: int) -> Iterator[Position]:
+def _stored_sample(
+    tables: Tablebase, subspace: Subspace, rules: Rules, count: int, seed: int
+) -> Iterator[Position]:
+    """A position that is left to look-ahead agrees with its successors by construction, so it is no test."""
     chance = random.Random(f"{seed} {subspace.file_name(rules)}")
     for _ in range(count):
-        points = chance.sample(POINTS, subspace.mover + subspace.other)
-        yield subspace.position(mask_of(points[: subspace.mover]), mask_of(points[subspace.mover :]), rules)
+        for _ in range(_TRIES):
+            points = chance.sample(POINTS, subspace.mover + subspace.other)
+            mover, other = mask_of(points[: subspace.mover]), mask_of(points[subspace.mover :])
+            position = subspace.position(mover, other, rules)
+            if not subspace.thinned or tables._stored_code(position) != ABSENT:
+                yield position
+                break
 
 
 def _from_successors(tables: Tablebase, position: Position) -> Outcome:
