@@ -1,5 +1,6 @@
 """Badly conditioned games, near ties, and methods that fail or lie."""
 
+import time
 from fractions import Fraction
 from itertools import permutations
 
@@ -129,3 +130,10 @@ def test_fractions_from_a_second_process(monkeypatch):
     monkeypatch.setattr(rational, "_solve", lambda *_: pytest.fail("the second process failed"))
     odds = solve(Game("king", "king", "3x3", holes="b2"), exact=True).odds("a1", "c3")
     assert (odds.white, odds.expected_plies) == (Fraction(96, 179), Fraction(1280, 129))
+
+
+def test_setting_up_the_fractions_counts_as_progress(monkeypatch):
+    rows, shares = exact._rows, []
+    monkeypatch.setattr(exact, "_rows", lambda *arguments: time.sleep(0.05) or rows(*arguments))
+    solve(Game("king", "king", "3x3"), exact=True, progress=lambda _, done: shares.append(done))
+    assert min(filter(None, shares)) > 0.9

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from itertools import groupby
@@ -39,7 +40,7 @@ def solve_exactly(
     chain: Chain, sources: Sequence[Mask], work: Work, effort: float = math.inf
 ) -> dict[int, list[Any]]:
     """For each canonical live entry of the first side, its value under each source, as FLINT fractions."""
-    unknowns = chain.unknowns(0)
+    started, unknowns = time.monotonic(), chain.unknowns(0)
     if len(unknowns) ** 2 / effort > _UNIT_OF_EFFORT:
         raise TooCostlyError
     rows = _rows(chain, unknowns, sources)
@@ -47,6 +48,7 @@ def solve_exactly(
     cost = sum(len(block) ** 2 for block in blocks)
     if cost * len(rows) / effort > _UNIT_OF_EFFORT:
         raise TooCostlyError
+    work = work.part(_share_spent(time.monotonic() - started, blocks), 1.0)
     values: dict[int, list[Any]] = {}
     done = 0
     for block in blocks:
@@ -75,10 +77,10 @@ def settle(
 def exact_answer(movers: tuple[Mover, Mover], work: Work) -> Answer:
     """For any two movers, White first, of whom at most one follows a policy."""
     pairs, white = movers[0].pairs, movers[0]
-    prospects = Prospects(movers, work.part(0.0, 0.01))
+    prospects = Prospects(movers, work.part(0.0, 0.0))
     unbounded, endless = prospects.may_not_end[0], prospects.endless
     sources = [wins(pairs, 0), endless, prospects.live]
-    work = work.part(0.01, 1.0, "solving in fractions")
+    work = work.part(0.0, 1.0, "solving in fractions")
     if isinstance(white, Policy):
         # With the random side's states as the unknowns, a round has no more terms than a ply.
         sources = [source[::-1] for source in sources]
@@ -97,6 +99,13 @@ def exact_answer(movers: tuple[Mover, Mover], work: Work) -> Answer:
     win_table, never_table, plies_table = tables.reshape(3, *pairs.shape)
     plies_table[unbounded] = np.inf
     return Answer(win_table, never_table, plies_table, 4 * ROUNDOFF, 0.0, 2 * ROUNDOFF, solved)
+
+
+def _share_spent(seconds: float, blocks: list[list[int]]) -> float:
+    """Setting up counts as progress, or the time left would be scaled up from a share near 0."""
+    from horsemill.chase.solver.rational import typical_seconds
+
+    return seconds / (seconds + sum(typical_seconds(len(block)) for block in blocks) or 1.0)
 
 
 def _moves(chain: Chain, side: int, entries: Indices) -> list[list[int]]:

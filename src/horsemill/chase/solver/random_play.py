@@ -7,9 +7,7 @@ import numpy as np
 from horsemill.chase.solver.answer import Answer
 from horsemill.chase.solver.arrays import ROUNDOFF, Floats, Mask
 from horsemill.chase.solver.chain import Chain, Mover, can_reach, playing, wins
-from horsemill.chase.solver.classes import Classes
 from horsemill.chase.solver.equations import Equations, KnownLength
-from horsemill.chase.solver.spectral import Spectral
 from horsemill.chase.solver.walk import Walk
 from horsemill.chase.solver.work import Work
 
@@ -47,6 +45,9 @@ def solve_chain(movers: tuple[Mover, Mover], work: Work, known: KnownLength | No
 
 def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:
     """For two reversible leapers. Their classes are closed, so a game surely ends or surely does not."""
+    from horsemill.chase.solver.classes import Classes
+    from horsemill.chase.solver.spectral import Spectral
+
     pairs, classes = white.pairs, Classes(white, black)
     holds_meeting = np.arange(classes.count + 1) < classes.count
     live = np.stack([classes.table(holds_meeting, side) for side in (0, 1)]) & playing(pairs)

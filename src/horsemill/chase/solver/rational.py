@@ -22,6 +22,10 @@ _IN_PROCESS_UP_TO = 700
 _SECONDS_A_CUBE = 2e-9
 
 
+def typical_seconds(unknowns: int) -> float:
+    return _SECONDS_A_CUBE * unknowns**3
+
+
 def solve_rational(matrix: Matrix, right: list[list[Any]], tick: Callable[[float], None]) -> list[list[Any]]:
     """Solve for each column of `right`, which holds integers or FLINT fractions."""
     if len(matrix) == 1:
@@ -55,7 +59,7 @@ def _solve(matrix: Matrix, right: list[list[Any]]) -> list[list[Any]]:
 
 
 def _solve_apart(matrix: Matrix, right: list[list[Any]], tick: Callable[[float], None]) -> list[list[Any]]:
-    start, typical = time.monotonic(), _SECONDS_A_CUBE * len(matrix) ** 3
+    start, typical = time.monotonic(), typical_seconds(len(matrix))
     with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as reply:
         pickle.dump((matrix, right), question)
         question.seek(0)
