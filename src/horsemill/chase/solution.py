@@ -37,13 +37,8 @@ class Solution:
     def __init__(
         self, game: Game, pairs: Pairs, answer: Answer, policies: dict[Side, Policy], exact: bool
     ) -> None:
-        self._game, self._pairs, self._answer, self._policies, self._exact = (
-            game,
-            pairs,
-            answer,
-            policies,
-            exact,
-        )
+        self._game, self._pairs, self._answer = game, pairs, answer
+        self._policies, self._exact = policies, exact
         self._movers: dict[Side, Mover] = {}
         self._weighted_lengths: list[tuple[Floats, Floats]] | None = None
 
@@ -123,6 +118,8 @@ class Solution:
         """
         entries, weights = self._starts(white, black)
         odds = self.odds(white, black)
+        if max(odds.white, odds.black) <= odds.error_bound:
+            return None, None
         means = [[_mean(table.take(entries), weights) for table in both] for both in self._lengths(progress)]
         first, second = (
             plies / chance if known > odds.error_bound and chance > 0 else None
@@ -194,19 +191,19 @@ class Solution:
 
         from flint import fmpq
 
-        answer = self._answer
-        counts = np.bincount(entries.ravel(), weights.ravel())
-        used = np.flatnonzero(counts)
-        white, _, never, plies = self._values(used)
-        unbounded = np.isinf(plies).any()
-        whole_numbers = np.stack([white, never, np.zeros_like(plies) if unbounded else plies], axis=1)
+        counts = np.bincount(entries.ravel(), weights.ravel()).astype(np.int64)
+        starts, unbounded = int(counts.sum()), np.isinf(self._answer.plies.take(np.flatnonzero(counts))).any()
         sums: list[Any] = [fmpq(0)] * 3
-        for entry, plain in zip(used.tolist(), whole_numbers.tolist(), strict=True):
-            values = (answer.fractions or {}).get(entry) or map(int, plain)
-            sums = [total + int(counts[entry]) * value for total, value in zip(sums, values, strict=True)]
-        win, no_end, length = (
-            Fraction(int(s.numerator), int(s.denominator) * int(counts.sum())) for s in sums
-        )
+        if fractions := self._answer.fractions:
+            for entry in fractions.keys() & np.flatnonzero(counts).tolist():
+                count, counts[entry] = int(counts[entry]), 0
+                sums = [total + count * value for total, value in zip(sums, fractions[entry], strict=True)]
+        # The tables hold every other entry as a whole number.
+        rest = np.flatnonzero(counts)
+        white, _, never, plies = self._values(rest)
+        for place, values in enumerate([white, never] if unbounded else [white, never, plies]):
+            sums[place] += int(counts[rest] @ values.astype(np.int64))
+        win, no_end, length = (Fraction(int(s.numerator), int(s.denominator) * starts) for s in sums)
         return Odds(win, 1 - win - no_end, no_end, math.inf if unbounded else length, 0.0, 0.0)
 
     def _whole(self, read: Callable[[Indices], Floats], diagonal: float) -> Floats:

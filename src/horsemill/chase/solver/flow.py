@@ -12,7 +12,7 @@ from horsemill.chase.solver.chain import Chain, Mover, wins
 from horsemill.chase.solver.choices import Policy
 from horsemill.chase.solver.elimination import Elimination
 from horsemill.chase.solver.equations import QUICK_ELIMINATION, Equations
-from horsemill.chase.solver.limits import can_eliminate, check_memory, walk_bytes
+from horsemill.chase.solver.limits import can_eliminate, check_following, check_lengths_by_winner
 from horsemill.chase.solver.pairs import Pairs
 from horsemill.chase.solver.random_play import Prospects
 from horsemill.chase.solver.walk import Walk
@@ -22,8 +22,8 @@ from horsemill.errors import SolverError
 
 def unfolded_mover(game: Game, side: Side, destinations: Indices | None) -> Mover:
     """One side's moves over all pairs, with no symmetry; `destinations` is indexed [mover, other]."""
+    check_following(game, [side])
     pairs = Pairs(game, symmetric=False)
-    check_memory(game.board, 48 * pairs.size**2 + walk_bytes(game.piece(side), pairs), "following every pair")
     return Walk(game, side, pairs, Threads()) if destinations is None else Policy(pairs, destinations)
 
 
@@ -31,7 +31,7 @@ def weighted_lengths(
     game: Game, pairs: Pairs, policies: Mapping[Side, Policy], work: Work
 ) -> list[tuple[Floats, Floats]]:
     """For each side, two tables: its chance, and the expected plies counting only the games it wins."""
-    check_memory(game.board, 400 * pairs.size * pairs.width, "the length by winner")
+    check_lengths_by_winner(pairs)
     white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
     chain = Chain((white, black), Prospects((white, black), Work()).live)
     total = _solver(chain, work.part(0.0, 0.2))

@@ -1,9 +1,10 @@
 """What a solve would need, worked out before it starts."""
 
 import math
+from collections.abc import Iterable
 
 from horsemill.chase.board import Board
-from horsemill.chase.game import SIDES, Game
+from horsemill.chase.game import SIDES, Game, Side
 from horsemill.chase.piece import Piece
 from horsemill.chase.solver.pairs import Pairs
 from horsemill.errors import LimitError
@@ -21,6 +22,7 @@ _ALWAYS_AVAILABLE = 200e6
 _SPECTRAL_BYTES = 180
 _ITERATIVE_BYTES = 400
 _CHOOSING_BYTES = 150
+_FOLLOWING_BYTES = 48
 _BYTES_A_CHOICE = 6
 _BYTES_A_BLOCKED_MOVE = 64
 _BYTES_A_ROUTE_STEP = 64
@@ -32,12 +34,25 @@ def count_classes(pairs: Pairs) -> int:
 
 
 def check_limits(game: Game, pairs: Pairs, exact: bool) -> None:
+    # Two best players get whole numbers, which need no equations.
+    exact = exact and "random" in (game.white_policy, game.black_policy)
     if exact and count_classes(pairs) > MAX_EXACT_CLASSES:
         raise LimitError(
             f"board {game.board}: fractions would need about {count_classes(pairs):,} unknowns, one for each "
             f"start pair up to symmetry; the limit is {MAX_EXACT_CLASSES:,}"
         )
     check_memory(game.board, memory_needed(game, pairs, exact))
+
+
+def check_following(game: Game, sides: Iterable[Side] = SIDES) -> None:
+    """Refuse a game too large to follow ply by ply, which uses no symmetry."""
+    pairs = Pairs(game, symmetric=False)
+    walks = sum(walk_bytes(game.piece(side), pairs) for side in sides if game.policy(side) == "random")
+    check_memory(game.board, _FOLLOWING_BYTES * pairs.size**2 + walks, "following the game ply by ply")
+
+
+def check_lengths_by_winner(pairs: Pairs) -> None:
+    check_memory(pairs.board, _ITERATIVE_BYTES * pairs.size * pairs.width, "the length by winner")
 
 
 def check_memory(board: Board, needed: float, what: str = "this game") -> None:
