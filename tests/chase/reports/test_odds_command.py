@@ -5,6 +5,8 @@ from programs import run_program
 from reference import needs_shared, read_rows
 
 from horsemill import chase
+from horsemill.chase.solver import limits, methods
+from horsemill.cli.chase.odds import _verdict
 
 COMMANDS = ["odds", "map", "fair", "sheet", "simulate", "export"]
 
@@ -66,6 +68,7 @@ def test_the_options_reach_every_small_reference_game(run):
         ("--white king@i1 --black king", "off the 8x8 board"),
         ("--white king@c3 --black king --holes d4 --holes c3", "c3 is a hole"),
         ("--white king@c3 --black king@c3", "both pieces start on c3"),
+        ("--white 'king a1' --black king", "did you mean king@a1?"),
         ("--white king@ --black king", "expected a square after @"),
         ("--white king@a1 --black king --board 500x500", "limit"),
     ],
@@ -81,3 +84,48 @@ def test_a_small_game_loads_no_heavy_library():
         "print(sorted({'numba', 'scipy', 'rich', 'matplotlib', 'flint'} & set(sys.modules)))"
     )
     assert run_program("python", "-c", script).stdout.endswith("\n[]\n")
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "bound", "words"),
+    [
+        (0.50001, 0.49999, 1e-9, "White is likelier"),
+        (0.50001, 0.49999, 1e-4, "too close to tell"),
+        (0.5, 0.5, 1e-9, "differ by less than 1e-6"),
+        (0.5, 0.5, 1e-4, "too close to tell"),
+        (0.0, 1.0, 1e-15, "Black is likelier"),
+        (0.0, 1.0, 0.0, "Black is sure"),
+        (0.0, 0.0, 0.0, "never ends"),
+    ],
+)
+def test_the_verdict_claims_only_what_is_proven(white, black, bound, words):
+    assert words in _verdict(chase.Odds(white, black, 1 - white - black, 9.0, bound, 0.0))
+
+
+def test_two_best_players_need_no_bound_and_no_limit_on_fractions(run):
+    line = "odds --white queen@a1 --black target@b3 --board 15x15 --white-policy best --black-policy best"
+    assert "White is sure to win.\n" in run(line)
+    (fields,) = run(f"{line.replace('@b3', '')} --exact --json")
+    # She takes 42 of the 224 squares at once, and the rest with her second move.
+    assert Fraction(fields["exact"]["expected_plies"]) == Fraction(42 + 3 * 182, 224)
+    assert fields["near_ties"] is False
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sheet --white king --black knight --board 80x80",
+        "simulate --white king --black knight --board 80x80 --cap 9",
+        "sheet --white queen --black queen --board 56x56",
+        "sheet --white king --black knight --board 44x44 --holes b3",
+    ],
+)
+def test_a_report_too_large_for_memory_is_refused_before_the_solve(line, run, monkeypatch):
+    monkeypatch.setattr(limits, "available_memory", lambda: 10**9)
+    monkeypatch.setattr(chase, "solve", lambda *_, **__: pytest.fail("it started"))
+    assert "of memory, and 1.0 GB is available" in run(line, status=2)
+
+
+def test_a_pairing_without_an_answer_is_named(run, monkeypatch):
+    monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
+    assert "White fRbW against" in run("fair --white fRbW,king --black fRbW --board 1x36", status=1)

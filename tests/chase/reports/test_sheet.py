@@ -108,3 +108,12 @@ def test_payouts_as_people_write_them(run):
     for text in ("0", "-1", "nan", "inf", "1:0", "evens", "1,5"):
         assert "payout" in run(f"sheet --white king --black king --payout={text}", status=2)
     assert "from 1 to 1,000,000" in run("sheet --white king --black king --cap 0", status=2)
+
+
+def test_each_bar_holds_as_many_plies_of_white_as_of_black(run):
+    text = run("sheet --white bishop --black bishop --board 4x4")
+    assert " 1-4 " in text and " 5-8 " in text
+
+
+def test_two_negative_numbers_are_no_payout(run):
+    assert "expected a number or odds" in run("sheet --white king --black king --payout -3:-2", status=2)

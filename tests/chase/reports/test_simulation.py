@@ -64,3 +64,10 @@ def test_too_much_play_is_refused(run):
     line = "simulate --white target --black target --board 2x2"
     assert "play fewer games" in run(f"{line} --games 10000000 --cap 2000", status=2)
     assert "ask for 1 to" in run(f"{line} --games 0", status=2)
+
+
+def test_a_game_that_surely_ends_is_played_out_beside_its_proven_length(king_and_knight, monkeypatch):
+    monkeypatch.setattr(chase.Solution, "plies_by_winner", lambda *_: pytest.fail("a needless solve"))
+    result = chase.simulate(king_and_knight, "a1", "h8", games=5)
+    assert (result.cap, result.plies.computed) == (1_000_000, king_and_knight.odds("a1", "h8").expected_plies)
+    assert chase.simulate(king_and_knight, games=5, cap=4).cap == 4

@@ -66,6 +66,8 @@ def test_a_solution_draws_itself_in_a_notebook(king_and_knight):
         ("map --white king@a1 --black knight@b1", "both are given"),
         (f"{GAME} --out map.gif", "end the name in one of"),
         (f"{GAME} --out nowhere/map.svg", "no folder nowhere"),
+        (f"{GAME} --format png --out map.svg", "the format asked for is png"),
+        (f"{GAME} --json --out map.csv", "the format asked for is json"),
         (f"{GAME} --json --format csv", "do not go together"),
     ],
 )

@@ -29,7 +29,7 @@ def parse_payout(text: str) -> float:
     """Read `0.95`, `3:2`, `3/2` or `3 to 2` as the winnings on a stake of 1."""
     winnings, mark, stake = text.lower().replace("to", ":").replace("/", ":").partition(":")
     try:
-        return check_payout(float(winnings) / float(stake if mark else 1))
+        return check_payout(float(winnings) / max(float(stake if mark else 1), 0.0))
     except LimitError:
         raise
     except (ValueError, ZeroDivisionError):

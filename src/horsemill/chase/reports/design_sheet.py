@@ -62,15 +62,15 @@ def sheet(
     progress: Progress | None = None,
 ) -> Sheet:
     """The sheet for one start. Percentiles past `follow` plies (default: by the board) are estimates."""
-    check_plies(cap, "a cap")
-    check_plies(follow, "a horizon")
+    check_plies(cap, "cap")
+    check_plies(follow, "follow")
     payout = check_payout(payout)
     game = solution.game
     white, black = start_names(game, white, black)
     endings = Endings(solution, white, black, progress)
-    odds = endings.odds
+    odds, means = solution.odds(white, black), solution.plies_by_winner(white, black, progress)
     capped = None if cap is None else _capped(endings, cap, payout, stepping_error(game, cap))
-    length = measure_length(endings, follow or plies_to_follow(game.board.size))
+    length = measure_length(endings, odds, means, follow or plies_to_follow(game.board.size))
     bets = list_bets(float(odds.white), float(odds.black), float(odds.never), payout, odds.error_bound)
     return Sheet(game, white, black, odds, length, payout, bets, capped)
 

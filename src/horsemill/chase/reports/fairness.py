@@ -9,9 +9,9 @@ from horsemill.chase.board import Square, quote
 from horsemill.chase.game import Game
 from horsemill.chase.odds import Odds
 from horsemill.chase.reports.fields import Report
-from horsemill.chase.reports.wording import start_names
+from horsemill.chase.reports.wording import describe, start_names
 from horsemill.chase.symmetry import Symmetries
-from horsemill.errors import InputError, LimitError
+from horsemill.errors import InputError, LimitError, SolverError
 from horsemill.machine import Progress
 
 if TYPE_CHECKING:
@@ -87,7 +87,10 @@ def rank_pairings(
         check_size(game)
     pairings = []
     for done, (game, white, black) in enumerate(named):
-        solution = solve(game, threads=threads, progress=_share(progress, done, len(named)))
+        try:
+            solution = solve(game, threads=threads, progress=_share(progress, done, len(named)))
+        except SolverError as error:
+            raise SolverError(f"{describe(game)}: {error}") from error
         odds, fairest = solution.odds(white, black), fair_starts(solution, white, black, count=1)
         pairings.append(Pairing(game, white, black, odds, _imbalance(odds), next(iter(fairest), None)))
         del solution  # The next solve may need its memory.

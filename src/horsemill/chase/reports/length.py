@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from horsemill.chase.game import SIDES
+from horsemill.chase.game import SIDES, Game
+from horsemill.chase.odds import Odds
 from horsemill.chase.reports.fields import Report
 from horsemill.errors import LimitError
-from horsemill.machine import Progress, available_memory, format_bytes
+from horsemill.machine import Progress
 
 if TYPE_CHECKING:
     from horsemill.chase.solution import Solution
@@ -20,8 +21,10 @@ _PERCENTILES = {"median": 0.5, "percentile_90": 0.9, "percentile_99": 0.99}
 _MOST_BINS = 60
 # By default a game is followed for so many updates of a pair, within these numbers of plies.
 _PAIR_UPDATES, _FEWEST_PLIES, _MOST_PLIES = 1_000_000_000, 100, 20_000
-_ARRAYS_IN_A_PLY = 6
 _SPENT = 1e-16  # With less than this chance left in play, further plies change no double.
+
+Means = tuple[float | None, float | None]
+"""The mean length of White's wins and of Black's."""
 
 
 @dataclass(frozen=True)
@@ -52,20 +55,21 @@ class Length(Report):
 
 def check_plies(plies: int | None, name: str) -> None:
     if plies is not None and not 1 <= plies <= MAX_PLIES:
-        raise LimitError(f"{name} of {plies:,} plies: it must be from 1 to {MAX_PLIES:,}")
+        raise LimitError(f"{name} {plies}: it must be from 1 to {MAX_PLIES:,} plies")
 
 
 def plies_to_follow(squares: int) -> int:
     return min(max(_PAIR_UPDATES // squares**2, _FEWEST_PLIES), _MOST_PLIES)
 
 
-def check_memory(squares: int) -> None:
-    needed = 8 * _ARRAYS_IN_A_PLY * squares**2
-    if needed > 1e8 and needed > available_memory():
-        raise LimitError(
-            f"following a game ply by ply on {squares:,} squares needs {format_bytes(needed)} of memory, "
-            f"and {format_bytes(available_memory())} is free"
-        )
+def check_memory(game: Game, *, by_winner: bool) -> None:
+    """Refuse, before any solve, a game too large to follow, or to find the length by winner of."""
+    from horsemill.chase.solver.limits import check_following, check_lengths_by_winner
+    from horsemill.chase.solver.pairs import Pairs
+
+    check_following(game)
+    if by_winner:
+        check_lengths_by_winner(Pairs(game))
 
 
 class Endings:
@@ -77,10 +81,8 @@ class Endings:
         import numpy as np
 
         size = solution.game.board.size
-        check_memory(size)
+        check_memory(solution.game, by_winner=False)
         self._solution, self._progress = solution, progress
-        self.odds = solution.odds(white, black)
-        self.means = solution.plies_by_winner(white, black, progress)
         self._mass: Floats = np.zeros((size, size))
         rows, columns = (slice(None) if at is None else at for at in solution.game.starts(white, black))
         self._mass[rows, columns] = 1
@@ -132,13 +134,13 @@ class Endings:
 class _Tail:
     """The wins past the plies followed: for each side geometric, with the right total and mean."""
 
-    def __init__(self, endings: Endings) -> None:
+    def __init__(self, endings: Endings, odds: Odds, means: Means) -> None:
         self._endings, self._start = endings, endings.followed
         self._won = endings.wins(self._start)
         self._sides = []
-        totals = float(endings.odds.white), float(endings.odds.black)
+        totals = float(odds.white), float(odds.black)
         for total, mean, won, spent in zip(
-            totals, endings.means, self._won, endings.ply_sums(self._start), strict=True
+            totals, means, self._won, endings.ply_sums(self._start), strict=True
         ):
             left = max(total - won, 0.0)
             wait = (total * mean - spent) / left - self._start if mean and left else 0.0
@@ -163,18 +165,18 @@ class _Tail:
         return late
 
 
-def mean_if_ended(
-    odds_white: float, odds_black: float, means: tuple[float | None, float | None]
-) -> float | None:
-    parts = [(chance, mean) for chance, mean in zip((odds_white, odds_black), means, strict=True) if mean]
+def mean_if_ended(odds: Odds, means: Means) -> float | None:
+    if odds.expected_plies != math.inf:
+        return float(odds.expected_plies)
+    chances = float(odds.white), float(odds.black)
+    parts = [(chance, mean) for chance, mean in zip(chances, means, strict=True) if mean]
     total = sum(chance for chance, _ in parts)
     return sum(chance * mean for chance, mean in parts) / total if total > 0 else None
 
 
-def measure_length(endings: Endings, follow: int) -> Length | None:
+def measure_length(endings: Endings, odds: Odds, means: Means, follow: int) -> Length | None:
     """The distribution of the length, exact for `follow` plies. None if the game cannot end."""
-    odds = endings.odds
-    mean = mean_if_ended(float(odds.white), float(odds.black), endings.means)
+    mean = mean_if_ended(odds, means)
     if mean is None:
         return None
     # A share that is met exactly, as a half often is on a small board, must not be missed by rounding.
@@ -185,16 +187,14 @@ def measure_length(endings: Endings, follow: int) -> Length | None:
     found = {name: endings.first_ply_with(goal) for name, goal in goals.items()}
     if last := found["percentile_99"]:
         endings.follow(_bin_edges(last)[-1])
-    tail = _Tail(endings)
+    tail = _Tail(endings, odds, means)
     median, late, last = (found[name] or tail.first_ply_with(goal) for name, goal in goals.items())
     edges = _bin_edges(last)
     bins = []
     for before, end in pairwise(edges):
         white, black = (max(0.0, b - a) for a, b in zip(tail.wins(before), tail.wins(end), strict=True))
         bins.append(LengthBin(before + 1, end, white, black, estimated=not endings.covers(end)))
-    if odds.expected_plies != math.inf:
-        mean = float(odds.expected_plies)
-    if_white, if_black = endings.means
+    if_white, if_black = means
     estimated = tuple(name for name, ply in found.items() if ply is None)
     return Length(mean, median, late, last, if_white, if_black, estimated, tuple(bins))
 

@@ -25,6 +25,8 @@ class OddsReport(Report):
     """Where a best White moves first, or `pass`. None if White plays at random or a start is open."""
     best_replies: tuple[tuple[str, str], ...]
     """For a best Black: each first move that White may make, short of a capture, and the reply to it."""
+    near_ties: bool
+    """Whether the length is proven only for the moves chosen, as some best moves could not be told apart."""
 
     def to_json(self) -> dict[str, Any]:
         fields = super().to_json()
@@ -46,7 +48,9 @@ def report_odds(solution: "Solution", white: Square | None = None, black: Square
                 for move in openings
                 if move != black
             ]
-    return OddsReport(solution.odds(white, black), game, white, black, best_move, tuple(replies))
+    return OddsReport(
+        solution.odds(white, black), game, white, black, best_move, tuple(replies), solution.near_ties
+    )
 
 
 def _best(solution: "Solution", white: str, black: str, side: Side) -> str:

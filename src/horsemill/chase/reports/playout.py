@@ -91,7 +91,7 @@ def play_out(
     cap: int = 1000,
 ) -> PlayOut:
     """One game move by move, called off after `cap` plies. The solution gives only a best player's moves."""
-    check_plies(cap, "a cap")
+    check_plies(cap, "cap")
     return Table(solution, white, black, seed).record(cap)
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from horsemill.chase.board import Board
 from horsemill.chase.game import Game, Side, opponent
@@ -26,18 +25,18 @@ def list_steps(game: Game, side: Side) -> list[Step]:
             [*_clear_of_holes(board, own, leap, count), *_clear_of_piece(board, own, other, leap, count)]
             for leap, count in rides
         ]
-        ride = ways[0] if len(ways) == 1 else [f"({' | '.join(map(all_of, ways))})"] if all(ways) else []
+        ride = ways[0] if len(ways) == 1 else [f"({' | '.join(map(_all_of, ways))})"] if all(ways) else []
         update = " & ".join(
             f"({own}{axis}'={_moved(own + axis, distance, size, board.torus)})"
             for axis, distance, size in _axes(board, offset)
             if distance
         )
         is_one_leap = any(count == 1 for _, count in rides)
-        steps.append(Step(all_of([*_on_board(board, own, offset), *ride]), update, is_one_leap))
+        steps.append(Step(_all_of([*_on_board(board, own, offset), *ride]), update, is_one_leap))
     return steps
 
 
-def all_of(conditions: list[str]) -> str:
+def _all_of(conditions: list[str]) -> str:
     return " & ".join(conditions) or "true"
 
 
@@ -81,7 +80,7 @@ def _clear_of_holes(board: Board, own: str, leap: Leap, count: int) -> list[str]
     """Rules out each square from which the ride would touch down on a hole."""
     origins = {
         _wrapped(board, file - step * leap[0], rank - step * leap[1])
-        for file, rank in _hole_places(board)
+        for file, rank in board.hole_coordinates
         for step in range(1, count + 1)
     }
     return [
@@ -112,9 +111,3 @@ def _clear_of_piece(board: Board, own: str, other: str, leap: Leap, count: int) 
 
 def _times(factor: int, term: str) -> str:
     return {0: "0", 1: term, -1: f"-{term}"}.get(factor, f"{factor}*{term}")
-
-
-@lru_cache(maxsize=1)
-def _hole_places(board: Board) -> list[Leap]:
-    places = ((file, rank) for rank in range(board.ranks) for file in range(board.files))
-    return [place for place in places if board.at(*place) is None]

@@ -75,11 +75,11 @@ def simulate(
 ) -> Simulation:
     """Play `games` games. With a `cap`, the computed values are those of the game called off there."""
     check_games(games)
-    check_plies(cap, "a cap")
+    check_plies(cap, "cap")
     white, black = start_names(solution.game, white, black)
     if cap is None:
-        cap = _patience(solution.plies_by_winner(white, black, progress))
-        chances, mean, bound = _computed(solution, white, black)
+        chances, mean, bound = _computed(solution, white, black, progress)
+        cap = _patience(mean or 0.0, surely_ends=not chances[2])
     else:
         chances, mean, bound = _computed_under_cap(solution, Endings(solution, white, black, progress), cap)
     _check_work(games, (mean or 0) * (1 - chances[2]) + cap * chances[2])
@@ -103,10 +103,16 @@ def simulate(
 _Computed = tuple[tuple[float, float, float], float | None, float]  # three chances, the mean, their bound
 
 
-def _computed(solution: "Solution", white: str | None, black: str | None) -> _Computed:
+def _computed(
+    solution: "Solution", white: str | None, black: str | None, progress: Progress | None
+) -> _Computed:
     odds = solution.odds(white, black)
+    # The length by winner takes far longer than the solve, and a game that surely ends does not need it.
+    means = (
+        solution.plies_by_winner(white, black, progress) if odds.expected_plies == math.inf else (None, None)
+    )
     chances = float(odds.white), float(odds.black), float(odds.never)
-    return chances, mean_if_ended(*chances[:2], solution.plies_by_winner(white, black)), odds.error_bound
+    return chances, mean_if_ended(odds, means), odds.error_bound
 
 
 def _computed_under_cap(solution: "Solution", endings: Endings, cap: int) -> _Computed:
@@ -115,12 +121,12 @@ def _computed_under_cap(solution: "Solution", endings: Endings, cap: int) -> _Co
     return (white, black, max(0.0, 1 - white - black)), mean, stepping_error(solution.game, cap)
 
 
-def _patience(means: tuple[float | None, float | None]) -> int:
-    longest = max(mean or 0 for mean in means)
+def _patience(mean: float, surely_ends: bool) -> int:
     # Ten times the mean cuts short one game in 20,000, and less than that would bias the result.
-    if 10 * longest > MAX_PLIES:
-        raise LimitError(f"this game lasts {longest:.3g} plies on average, too long to play out: set a cap")
-    return min(max(math.ceil(_PATIENCE * longest), _LEAST_PATIENCE), MAX_PLIES)
+    if 10 * mean > MAX_PLIES:
+        raise LimitError(f"this game lasts {mean:.3g} plies on average, too long to play out: set a cap")
+    patience = max(math.ceil(_PATIENCE * mean), _LEAST_PATIENCE)
+    return MAX_PLIES if surely_ends else min(patience, MAX_PLIES)
 
 
 def _check_work(games: int, plies_each: float) -> None:

@@ -1,5 +1,6 @@
 """How reports name a game and lay out a table, and how a piece and its start are typed."""
 
+import re
 from collections.abc import Sequence
 
 from horsemill.chase.board import Square, quote
@@ -11,6 +12,8 @@ _HOLES_NAMED = 6
 
 def split_start(text: str) -> tuple[str, str | None]:
     """The piece and the square of `knight@a1`. Without `@`, the start is open."""
+    if loose := re.fullmatch(r"\s*(\w{1,20})[ :]+([A-Za-z]{1,3}[0-9]{1,5})\s*", text):
+        raise ParseError(f"{quote(text)}: did you mean {loose[1]}@{loose[2]}?")
     piece, at, square = text.partition("@")
     if at and not square.strip():
         raise ParseError(f"{quote(text)}: expected a square after @, such as {piece.strip() or 'knight'}@a1")

@@ -1,12 +1,11 @@
 """`horsemill chase export`: the game as a model for PRISM or Storm."""
 
-import json
 from pathlib import Path
 
 import click
 
 from horsemill.chase.reports.prism import export, needs_strategies
-from horsemill.cli.chase.options import Setup, deliver, game_options, out_option
+from horsemill.cli.chase.options import Setup, deliver, deliver_json, game_options, out_option
 from horsemill.cli.options import examples, json_option
 from horsemill.errors import InputError
 
@@ -27,7 +26,7 @@ def command(setup: Setup, out: Path | None, as_json: bool) -> None:
         raise InputError(f"{out}: that name is needed for the properties; end the model's in .prism")
     exported = export(setup.solve() if needs_strategies(setup.game) else setup.game, setup.white, setup.black)
     if as_json:
-        deliver(json.dumps(exported.to_json()) + "\n", out)
+        deliver_json(exported, out)
         return
     deliver(exported.model, out)
     if out and out.is_file():

@@ -1,6 +1,5 @@
 """`horsemill chase map`: the odds from every start of one piece."""
 
-import json
 import shutil
 import sys
 from pathlib import Path
@@ -11,7 +10,15 @@ from horsemill.chase.board import file_name
 from horsemill.chase.reports.shading import QUANTITIES, Colour, Shading, blend, ink, shade
 from horsemill.chase.reports.start_map import StartMap, check_one_start, start_map
 from horsemill.chase.reports.wording import describe
-from horsemill.cli.chase.options import Setup, choose_format, deliver, game_options, out_option
+from horsemill.cli.chase.options import (
+    Setup,
+    choose_format,
+    deliver,
+    deliver_json,
+    format_option,
+    game_options,
+    out_option,
+)
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import use_colour
 from horsemill.errors import InputError
@@ -35,12 +42,7 @@ _LEGEND_STEP = 10  # characters from one label of the legend to the next
     show_default=True,
     help="The number on each square. CSV and JSON have all four.",
 )
-@click.option(
-    "--format",
-    "asked",
-    type=click.Choice(list(_FORMATS.values()), case_sensitive=False),
-    help="[default: by the ending of --out, else text]",
-)
+@format_option(_FORMATS)
 @out_option("the map to a file")
 @json_option
 def command(setup: Setup, show: str, asked: str | None, out: Path | None, as_json: bool) -> None:
@@ -56,7 +58,7 @@ def command(setup: Setup, show: str, asked: str | None, out: Path | None, as_jso
     if form == "text":
         deliver(_text(found, shade(found, show), coloured=out is None and use_colour()), out)
     elif form == "json":
-        deliver(json.dumps(found.to_json(), allow_nan=False) + "\n", out)
+        deliver_json(found, out)
     else:
         deliver(found.csv() if form == "csv" else found.svg(show) if form == "svg" else found.png(show), out)
 

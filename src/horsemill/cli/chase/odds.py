@@ -2,7 +2,7 @@
 
 import click
 
-from horsemill.chase.odds import Odds
+from horsemill.chase.odds import DRAW_MARGIN, Odds
 from horsemill.chase.reports.digits import supported, upper_bound
 from horsemill.chase.reports.fields import fraction_text
 from horsemill.chase.reports.odds_report import PASS, OddsReport, report_odds
@@ -10,12 +10,6 @@ from horsemill.chase.reports.wording import headline, table
 from horsemill.cli.chase.options import Setup, game_options
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import print_json
-
-_VERDICTS = {
-    "white": "White is likelier to win.",
-    "black": "Black is likelier to win.",
-    "draw": "A draw: the two chances differ by less than 1e-6.",
-}
 
 
 @click.command(
@@ -39,11 +33,22 @@ def command(setup: Setup, exact: bool, as_json: bool) -> None:
         print_json(report.to_json())
         return
     odds = report.odds
-    trust = "" if exact else f" The chances are proven to within {upper_bound(odds.error_bound)}."
+    trust = f" The chances are proven to within {upper_bound(odds.error_bound)}." if odds.error_bound else ""
     title = headline(report.game, report.white_start, report.black_start)
-    click.echo(
-        "\n".join([title, "", _numbers(odds, exact), "", _VERDICTS[odds.verdict] + trust, *_moves(report)])
-    )
+    click.echo("\n".join([title, "", _numbers(odds, exact), "", _verdict(odds) + trust, *_moves(report)]))
+
+
+def _verdict(odds: Odds) -> str:
+    """Claims no more than the error bound proves."""
+    lead, doubt = abs(float(odds.white - odds.black)), 2 * odds.error_bound
+    if not doubt and odds.never == 1:
+        return "A draw: the game never ends."
+    if odds.verdict == "draw" and lead + doubt < DRAW_MARGIN:
+        return "A draw: the two chances differ by less than 1e-6."
+    if odds.verdict == "draw" or lead <= doubt:
+        return "The two chances are too close to tell apart."
+    is_sure = not doubt and 1 in (odds.white, odds.black)
+    return f"{odds.verdict.title()} is {'sure' if is_sure else 'likelier'} to win."
 
 
 def _numbers(odds: Odds, exact: bool) -> str:

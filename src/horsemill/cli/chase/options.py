@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ from horsemill.errors import InputError
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from horsemill.chase.reports.fields import Report
     from horsemill.chase.solution import Solution
 
 Callback = Callable[..., None]
@@ -113,15 +115,28 @@ def out_option(what: str) -> Callable[[Callback], Callback]:
     )
 
 
+def format_option(formats: dict[str, str]) -> Callable[[Callback], Callback]:
+    return click.option(
+        "--format",
+        "asked",
+        type=click.Choice(list(dict.fromkeys(formats.values())), case_sensitive=False),
+        help="[default: by the ending of --out, else text]",
+    )
+
+
 def choose_format(asked: str | None, as_json: bool, out: Path | None, formats: dict[str, str]) -> str:
     """The format asked for, else the one that the file's ending stands for in `formats`, else text."""
     if as_json and asked not in (None, "json"):
         raise InputError(f"--json and --format {asked} do not go together")
-    if as_json or asked or out is None:
-        return "json" if as_json else asked or "text"
-    if out.suffix.lower() not in formats:
-        raise InputError(f"{out}: end the name in one of {', '.join(formats)}, or give --format")
-    return formats[out.suffix.lower()]
+    asked = "json" if as_json else asked
+    if out is None:
+        return asked or "text"
+    implied = formats.get(out.suffix.lower())
+    if asked and implied not in (None, "text", asked):
+        raise InputError(f"{out}: the name ends in {out.suffix}, but the format asked for is {asked}")
+    if chosen := asked or implied:
+        return chosen
+    raise InputError(f"{out}: end the name in one of {', '.join(formats)}, or give --format")
 
 
 def deliver(content: str | bytes, out: Path | None) -> None:
@@ -133,6 +148,10 @@ def deliver(content: str | bytes, out: Path | None) -> None:
 
         write_atomically(out, content.encode() if isinstance(content, str) else content)
         click.echo(f"Wrote {out}", err=True)
+
+
+def deliver_json(report: Report, out: Path | None) -> None:
+    deliver(json.dumps(report.to_json(), allow_nan=False) + "\n", out)
 
 
 def _check_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:

@@ -1,6 +1,5 @@
 """`horsemill chase sheet`: the designer's page."""
 
-import json
 import textwrap
 from pathlib import Path
 
@@ -11,7 +10,16 @@ from horsemill.chase.reports.design_sheet import Sheet, sheet
 from horsemill.chase.reports.length import Length, check_memory, check_plies
 from horsemill.chase.reports.sections import sheet_sections
 from horsemill.chase.reports.wording import headline, table
-from horsemill.cli.chase.options import Setup, cap_option, choose_format, deliver, game_options, out_option
+from horsemill.cli.chase.options import (
+    Setup,
+    cap_option,
+    choose_format,
+    deliver,
+    deliver_json,
+    format_option,
+    game_options,
+    out_option,
+)
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import progress_bar
 
@@ -41,12 +49,7 @@ _PLOT_ROWS, _PLOT_WIDTH = 12, 44
     metavar="PLIES",
     help="Plies to compute one by one; later percentiles are estimates.  [default: by the board's size]",
 )
-@click.option(
-    "--format",
-    "asked",
-    type=click.Choice(["text", "json", "html"], case_sensitive=False),
-    help="[default: by the ending of --out, else text]",
-)
+@format_option(_FORMATS)
 @out_option("the sheet to a file")
 @json_option
 def command(
@@ -60,16 +63,16 @@ def command(
 ) -> None:
     """The designer's page: odds, length, a cap on plies, and bets."""
     form, winnings = choose_format(asked, as_json, out, _FORMATS), parse_payout(payout)
-    check_plies(cap, "a cap")
-    check_plies(follow, "a horizon")
-    check_memory(setup.game.board.size)
+    check_plies(cap, "cap")
+    check_plies(follow, "follow")
+    check_memory(setup.game, by_winner=True)
     solution = setup.solve()
     with progress_bar() as progress:
         page = sheet(
             solution, setup.white, setup.black, cap=cap, payout=winnings, follow=follow, progress=progress
         )
     if form == "json":
-        deliver(json.dumps(page.to_json(), allow_nan=False) + "\n", out)
+        deliver_json(page, out)
     else:
         # As bytes, because the page says that it is UTF-8 whatever the console's encoding.
         deliver(page.html().encode() if form == "html" else _text(page), out)
@@ -87,6 +90,8 @@ def _text(page: Sheet) -> str:
 def _plot(length: Length) -> str:
     """A bar for each range of plies, with a W for White's wins and a B for Black's."""
     step = -(-len(length.bins) // _PLOT_ROWS)
+    # A bar of three or five plies would favour White and Black in turn.
+    step += step > 1 and step * length.bins[0].last % 2
     groups = [length.bins[start : start + step] for start in range(0, len(length.bins), step)]
     sums = [(sum(part.white for part in group), sum(part.black for part in group)) for group in groups]
     scale = _PLOT_WIDTH / max(map(sum, sums))

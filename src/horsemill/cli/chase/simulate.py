@@ -5,7 +5,7 @@ import textwrap
 import click
 
 from horsemill.chase.reports.digits import percent, supported
-from horsemill.chase.reports.length import check_plies
+from horsemill.chase.reports.length import check_memory, check_plies
 from horsemill.chase.reports.playout import PlayOut
 from horsemill.chase.reports.simulation import Simulation, check_games, simulate
 from horsemill.chase.reports.wording import counted, headline, table
@@ -31,7 +31,9 @@ def command(setup: Setup, games: int, cap: int | None, seed: int, as_json: bool)
     they share no arithmetic with the solver.
     """
     check_games(games)
-    check_plies(cap, "a cap")
+    check_plies(cap, "cap")
+    if cap is not None:
+        check_memory(setup.game, by_winner=False)
     solution = setup.solve()
     with progress_bar() as progress:
         result = simulate(
