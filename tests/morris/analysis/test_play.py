@@ -74,6 +74,13 @@ def test_a_game_that_cannot_be_saved_is_printed(morris, monkeypatch):
     assert str(Game.parse(done.out.split("Here is the game:")[1]).moves[0]) == "d6"
 
 
+def test_an_unusable_name_does_not_end_the_game(morris, tmp_path):
+    names = ["~nobody-at-all/game.pgn", "x" * 300, "."]
+    done = morris(*QUICK, typed=["d6", *(f"save {name}" for name in names), "save game.pgn", "quit"])
+    assert (done.status, done.out.count("Not saved")) == (0, len(names))
+    assert len(saved(tmp_path).moves) == 2
+
+
 def test_no_file_is_replaced_unasked(morris, tmp_path):
     (tmp_path / "old.txt").write_text("keep")
     assert morris(*QUICK, "--out", "old.txt").status == 2

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from itertools import pairwise
 
 import pytest
@@ -141,7 +142,26 @@ def test_the_report_marks_estimates_and_only_those(morris, endings, tmp_path):
     exact = morris("review", "game.txt", "--tables", endings)
     assert "Deciding move: 2. c4-a7 by White, from draw to loss in 2 plies." in exact.out
     assert "estimate" not in exact.out + exact.err
-    assert "Deciding move (estimate): 2. c4-a7" in morris("review", "game.txt", "--seconds", 0.02).out
+    guessed = morris("review", "game.txt", "--seconds", 0.02).out
+    assert "Deciding move (estimate): 2. c4-a7" in guessed
+    assert "White (estimate): 2 moves" in guessed
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["analyze", THROWN.splitlines()[0]],
+        ["review", "game.txt"],
+        ["puzzles", "--stones", "3v9"],
+        ["puzzles", "--theme", "only-defence"],
+        ["play", "--level", "perfect"],
+    ],
+    ids=" ".join,
+)
+def test_advice_builds_the_tables_that_are_in_use(morris, tmp_path, command):
+    (tmp_path / "game.txt").write_text("d6 d2")
+    done = morris(*command, "--seconds", 0.001, "--rules", "no-flying", "--tables", "mine")
+    assert re.search(r"morris solve.* --rules no-flying --tables .*mine", done.out + done.err)
 
 
 def test_annotated_pgn_can_go_to_standard_output(morris, endings, tmp_path):

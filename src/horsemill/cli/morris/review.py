@@ -9,20 +9,19 @@ import click
 from horsemill.cli.morris.inputs import read_game_file
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.thinking import (
-    ESTIMATES,
     STANDARD_OUTPUT,
     check_out,
+    estimates_note,
     note_compiling,
     out_option,
     paint,
     painted,
     seconds_option,
-    solve_command,
     write_pgn,
 )
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.morris.analysis.judgement import ReviewedMove, numbered
+from horsemill.morris.analysis.judgement import ReviewedMove, doubt, numbered
 from horsemill.morris.analysis.review import Review, Summary, review
 from horsemill.morris.rules import Rules
 from horsemill.morris.wording import counted
@@ -82,7 +81,7 @@ def command(
         if out and annotated:
             write_pgn(out, annotated, "annotated game")
     if estimated:
-        note(f"{ESTIMATES}\nFor exact judgements, build the tables: {solve_command(estimated)}")
+        note(estimates_note(tables, estimated))
     return games.status
 
 
@@ -100,14 +99,14 @@ def _report(result: Review, number: int, faults_only: bool) -> list[str]:
         *(["", heading, *rows] if rows else []),
         "",
         _verdict(result),
-        _summary("White", result.white),
-        _summary("Black", result.black),
+        _summary("white", result.white, result.moves),
+        _summary("black", result.black, result.moves),
     ]
 
 
 def _row(each: ReviewedMove) -> str:
     number, move = numbered(each.ply, each.position, each.move).split()
-    judgement = each.judgement + ("" if each.proven else " (estimate)")
+    judgement = each.judgement + doubt(each.proven)
     if each.missed_double_mill:
         judgement += f", missed the double mill {each.missed_double_mill}"
     values = painted(each.before, 19) + painted(each.after, 19)
@@ -121,18 +120,24 @@ def _remarks(each: ReviewedMove) -> bool:
 def _verdict(result: Review) -> str:
     if result.deciding_ply is None:
         last = result.moves[-1]
-        return f"No move decided the result. At the end, {last.side.capitalize()} stood at: {last.after}."
+        return (
+            f"No move decided the result{doubt(result.proven)}. "
+            f"At the end, {last.side.capitalize()} stood at: {last.after}."
+        )
     each = result.moves[result.deciding_ply - 1]
-    doubt = "" if each.proven else " (estimate)"
+    move = numbered(each.ply, each.position, each.move)
+    # A proven mistake is surely the deciding one only if no later move changed the value.
+    is_sure = all(later.before.value and later.after.value for later in result.moves[each.ply - 1 :])
     return (
-        f"Deciding move{doubt}: {numbered(each.ply, each.position, each.move)} by {each.side.capitalize()}, "
+        f"Deciding move{doubt(is_sure)}: {move} by {each.side.capitalize()}, "
         f"from {each.before} to {each.after}. Best was {each.best}."
     )
 
 
-def _summary(side: str, summary: Summary) -> str:
+def _summary(side: str, summary: Summary, moves: tuple[ReviewedMove, ...]) -> str:
+    player = side.capitalize() + doubt(all(each.proven for each in moves if each.side == side))
     if summary.accuracy is None:
-        return f"{side}: no moves."
+        return f"{player}: no moves."
     parts = [counted(summary.moves, "move"), counted(summary.mistakes, "mistake")]
     extras = {
         "inaccurate move": summary.inaccuracies,
@@ -140,7 +145,7 @@ def _summary(side: str, summary: Summary) -> str:
         "missed double mill": summary.missed_double_mills,
     }
     parts += [counted(count, noun) for noun, count in extras.items() if count]
-    return f"{side}: {', '.join(parts)}; accuracy {summary.accuracy:.0%}."
+    return f"{player}: {', '.join(parts)}; accuracy {summary.accuracy:.0%}."
 
 
 def _printable(name: str) -> str:

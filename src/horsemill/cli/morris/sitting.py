@@ -6,6 +6,7 @@ import re
 import textwrap
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -162,7 +163,9 @@ class Sitting:
         self._game.tags[self._opponent_tag()] = f"horsemill ({level})"
         click.echo(f"The level is {level}.")
         if level == "perfect" and not self._tables.covers(self._game.position):
-            click.echo(f"It may err here, until you run: {solve_command(self._game.rules)}")
+            click.echo(
+                f"It may err here, until you run: {solve_command(self._tables.folder, self._game.rules)}"
+            )
 
     def _resign(self, _: str) -> None:
         self._require_play()
@@ -175,8 +178,12 @@ class Sitting:
         raise _Quit
 
     def _save(self, name: str) -> None:
-        path = Path(name.strip("\"'")).expanduser() if name else self._out or _fresh_name()
-        if path != self._out and path.exists() and not ask(f"Replace {path}? [y/N] ").lower().startswith("y"):
+        path, is_taken = Path(name.strip("\"'")) if name else self._out or _fresh_name(), False
+        # A name that is too long, or is in nobody's home, is reported when the writing fails.
+        with suppress(OSError, RuntimeError):
+            path = path.expanduser()
+            is_taken = path != self._out and path.is_file()
+        if is_taken and not ask(f"Replace {path}? [y/N] ").lower().startswith("y"):
             return
         self._write(path)
         advice = f"review {_quoted(path)}" if self._game.is_over() else f"play --file {_quoted(path)}"

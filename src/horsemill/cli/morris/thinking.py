@@ -12,7 +12,7 @@ from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically
 from horsemill.morris.analysis.values import Evaluation, check_seconds
 from horsemill.morris.move import Move
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules import Rules
 from horsemill.morris.wording import counted
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
@@ -63,8 +63,15 @@ def note_compiling() -> None:
     note("Compiling the engine. This takes some seconds, on the first run only.")
 
 
-def solve_command(rules: Rules) -> str:
-    return "horsemill morris solve" + ("" if rules is CLASSIC else f" --rules {rules}")
+def solve_command(tables: Path | None, rules: Rules) -> str:
+    """What builds the whole game in the folder that `--tables` chose."""
+    from horsemill.morris.tables import folder
+
+    return folder.solve_command(folder.tables_folder(tables), rules=rules)
+
+
+def estimates_note(tables: Path | None, rules: Rules) -> str:
+    return f"{ESTIMATES}\nFor exact judgements, build the tables: {solve_command(tables, rules)}"
 
 
 def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:

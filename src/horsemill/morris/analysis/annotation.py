@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from horsemill.morris.analysis.judgement import ReviewedMove
+from horsemill.morris.analysis.judgement import ReviewedMove, doubt
 from horsemill.morris.analysis.values import likeliest
 from horsemill.morris.game import Game
 from horsemill.morris.node import GameNode
@@ -49,8 +49,8 @@ def _mark(each: ReviewedMove) -> int | None:
 def _remarks(each: ReviewedMove, decides: bool) -> list[str]:
     remarks = []
     if each.is_fault:
-        doubt = "" if each.proven else " (estimate)"
-        remarks.append(f"{each.judgement}{doubt}, from {each.before} to {each.after}. Best was {each.best}.")
+        verdict = each.judgement + doubt(each.proven)
+        remarks.append(f"{verdict}, from {each.before} to {each.after}. Best was {each.best}.")
     if decides:
         remarks.append("This decided the game.")
     if slide := each.missed_double_mill:

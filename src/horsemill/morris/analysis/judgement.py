@@ -108,6 +108,11 @@ class ReviewedMove:
         }
 
 
+def doubt(proven: bool) -> str:
+    """What follows a claim in a report."""
+    return "" if proven else " (estimate)"
+
+
 def numbered(ply: int, position: Position, move: Move) -> str:
     """The `ply`th move of a game with its number, as in `12. d6-d5` or `12... a4-a7`."""
     # In a game that Black begins, White's moves fall on the even plies.
