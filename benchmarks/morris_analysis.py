@@ -20,6 +20,7 @@ from pathlib import Path
 import psutil
 
 from horsemill import morris
+from horsemill.morris.engine import Engine
 
 RUNS = 15
 
@@ -66,6 +67,8 @@ def review(arguments, tables):
 
 
 def puzzles(arguments, tables):
+    false_claims = 0
+    Engine()  # Loading it is no part of a hunt.
     for theme in (None, *morris.THEMES):
         for source in (tables,) if theme == "only-defence" else (tables, None):
             started = time.process_time()
@@ -73,12 +76,27 @@ def puzzles(arguments, tables):
                 morris.find_puzzles(source, theme=theme, count=arguments.count, seconds=arguments.seconds)
             )
             seconds = time.process_time() - started
-            values = [[each.value for each in tables.probe_moves(one.position).values()] for one in found]
-            single = sum(each.count(one.value) == 1 for one, each in zip(found, values, strict=True))
+            single = sum(len(good_moves(each, tables)) == 1 for each in found)
+            false_claims += sum(not is_sound(each, tables) for each in found)
             print(
                 f"{theme or 'any'}, {'tables' if source else 'search'}: {len(found)} in {seconds:.1f} s "
                 f"of CPU, {single} with one good move"
             )
+    print(f"false proofs: {false_claims}")
+    return false_claims
+
+
+def good_moves(puzzle, tables):
+    """The plies to the end after each move that keeps the puzzle's value."""
+    outcomes = tables.probe_moves(puzzle.position)
+    return {move: each.plies for move, each in outcomes.items() if each.value == puzzle.value}
+
+
+def is_sound(puzzle, tables):
+    good = good_moves(puzzle, tables)
+    if not puzzle.only_move:
+        good = {move: plies for move, plies in good.items() if plies <= puzzle.plies}
+    return good == {puzzle.solution: puzzle.plies}
 
 
 def levels(arguments, _):

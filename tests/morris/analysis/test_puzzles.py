@@ -1,9 +1,14 @@
 import json
+import random
+from itertools import chain, zip_longest
 
 import pytest
 
 from horsemill.errors import InputError, MissingTableError
 from horsemill.morris import NO_FLYING, THEMES, Game, Move, Position, Puzzle, find_puzzles, read_games
+from horsemill.morris.analysis.selfplay import sealed_opening
+from horsemill.morris.board import points_of
+from horsemill.morris.engine import Engine
 
 THROWN = ".W./.../.../..W.../BBB/.../..W w 0 0\n1. d7-d1 e3-a1 2. c4-a7 a1-e3xa7"
 
@@ -91,6 +96,25 @@ def test_without_tables_one_move_wins_in_time():
         assert not any(wins_within(each.position, move, 1) for move in moves)
 
 
+@pytest.mark.parametrize("theme", [each for each in THEMES if each != "only-defence"])
+def test_every_theme_without_tables(theme):
+    (puzzle,) = find_puzzles(count=1, theme=theme, seconds=600)
+    assert theme in puzzle.themes
+    assert len(puzzle.line) == puzzle.plies
+    assert puzzle.to_game().position.winner() == puzzle.position.turn
+
+
+def test_sealed_openings_can_arise_in_a_game():
+    chance = random.Random(0)
+    for _ in range(30):
+        position, game = sealed_opening(NO_FLYING, chance), Game(rules=NO_FLYING)
+        turns = zip_longest(points_of(position.white), points_of(position.black))
+        for point in chain.from_iterable(turns):
+            if point is not None:
+                game.push(Move(None, point))
+        assert game.position == position
+
+
 @pytest.mark.parametrize(
     ("text", "line", "themes"),
     [
@@ -149,7 +173,36 @@ def test_the_saved_sheet_has_diagrams_and_reads_back(morris, endings, tmp_path):
 def test_too_few_puzzles_get_a_warning(morris):
     done = morris("puzzles", "--stones", "3v9", "--seconds", 0.05, "--json")
     assert (done.status, done.out) == (0, "")
-    assert "the time ran out after 0 of 10 puzzles" in done.err
+    assert "found 0 of 10 puzzles: try other --stones, a wider --plies or more --seconds" in done.err
+
+
+def test_loading_the_engine_takes_none_of_the_hunts_time(monkeypatch):
+    now, load = [0.0], Engine.__init__
+
+    def slow_load(*arguments):
+        now[0] += 100
+        load(*arguments)
+
+    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    monkeypatch.setattr(Engine, "__init__", slow_load)
+    assert len(list(find_puzzles(count=2, stones=(3, 3), max_plies=3, seconds=1))) == 2
+
+
+def test_ctrl_c_keeps_the_solutions(morris, monkeypatch):
+    def interrupted(*_, **__):
+        yield Puzzle(Position.parse(THROWN.splitlines()[0]), "win", 3, (Move.parse("c4-g7"),))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("horsemill.cli.morris.puzzles.find_puzzles", interrupted)
+    done = morris("puzzles")
+    assert done.status == 130
+    assert done.out.endswith("Solutions\n  1. c4-g7\n")
+
+
+@pytest.mark.parametrize("only_move", [True, False])
+def test_a_saved_puzzle_says_what_is_not_proven(only_move):
+    puzzle = Puzzle(Position.parse(THROWN.splitlines()[0]), "win", 3, (Move.parse("c4-g7"),), only_move)
+    assert ("not proven" in Game.parse(puzzle.pgn()).pgn().replace("\n", " ")) != only_move
 
 
 def test_solving_at_the_terminal(morris, endings, tmp_path):

@@ -14,22 +14,26 @@ from horsemill.cli.morris.thinking import (
     note_compiling,
     out_option,
     seconds_option,
+    solve_command,
     spelled,
     write_pgn,
 )
 from horsemill.cli.options import examples, json_option, seed_option
-from horsemill.cli.output import print_json, warn
+from horsemill.cli.output import note, print_json, warn
+from horsemill.machine import Progress
+from horsemill.morris.analysis.puzzle import THEMES, Puzzle
 from horsemill.morris.analysis.puzzles import (
     MAX_PLIES,
     MAX_PLIES_IF_RARE,
     MIN_PLIES,
     MOST_PUZZLES,
-    THEMES,
-    Puzzle,
     find_puzzles,
 )
+from horsemill.morris.position import Position
 from horsemill.morris.rules import CLASSIC, Rules
-from horsemill.morris.wording import counted
+from horsemill.morris.wording import counted, listed
+
+_QUIET_SECONDS = 5.0
 
 
 def _as_stones(
@@ -135,9 +139,15 @@ def command(
             games=records,
             seed=seed,
             seconds=seconds,
+            progress=_reassurance(seconds),
             on_compile=note_compiling,
         )
-        kept = _kept(puzzles, found, count, "games or time" if file else "time")
+        remedies = ["more games" if file else "", "other --stones" if stones else "", "a wider --plies"]
+        advice = f"try {listed([*filter(None, remedies), 'more --seconds'])}"
+        used_rules = records[0].rules if records else rules or CLASSIC
+        if not tablebase.covers(Position.start(used_rules)):
+            advice += f"; or build the tables, which hold far more: {solve_command(tables, used_rules)}"
+        kept = _kept(puzzles, found, count, advice)
         try:
             if solve:
                 Quiz(tablebase).run(kept)
@@ -149,25 +159,38 @@ def command(
     return 0 if games is None else games.status
 
 
-def _kept(puzzles: Iterator[Puzzle], found: list[Puzzle], count: int, supply: str) -> Iterator[Puzzle]:
+def _reassurance(seconds: float) -> Progress:
+    """One note if the hunt drags on. A bar would cut into the puzzles, which come as they are found."""
+    is_said = False
+
+    def report(_: str, share: float) -> None:
+        nonlocal is_said
+        if not is_said and _QUIET_SECONDS < share * seconds < seconds:
+            is_said = True
+            note(f"Still looking, for at most {seconds:g} seconds in all. Ctrl-C keeps the puzzles so far.")
+
+    return report
+
+
+def _kept(puzzles: Iterator[Puzzle], found: list[Puzzle], count: int, advice: str) -> Iterator[Puzzle]:
     """The puzzles, each also added to `found`, and a warning at the end if they were too few."""
     for puzzle in puzzles:
         found.append(puzzle)
         yield puzzle
     if len(found) < count:
-        warn(
-            f"the {supply} ran out after {len(found)} of {counted(count, 'puzzle')}: "
-            "try a wider --plies or more --seconds, or build the tables with horsemill morris solve"
-        )
+        warn(f"found {len(found)} of {counted(count, 'puzzle')}: {advice}")
 
 
 def _list(puzzles: Iterator[Puzzle], *, as_json: bool, quiet: bool) -> None:
     solutions = []
-    for number, puzzle in enumerate(puzzles, start=1):
-        if as_json:
-            print_json(puzzle.to_json())
-        elif not quiet:
-            click.echo(f"{heading(number, puzzle)}\n\n{puzzle.position.diagram()}\n")
-            solutions.append(f"{number:3}. {spelled(puzzle.line)}")
-    if solutions:
-        click.echo("\n".join(["Solutions", *solutions]))
+    try:
+        for number, puzzle in enumerate(puzzles, start=1):
+            if as_json:
+                print_json(puzzle.to_json())
+            elif not quiet:
+                click.echo(f"{heading(number, puzzle)}\n\n{puzzle.position.diagram()}\n")
+                solutions.append(f"{number:3}. {spelled(puzzle.line)}")
+    finally:
+        # The puzzles shown before Ctrl-C get their solutions too.
+        if solutions:
+            click.echo("\n".join(["Solutions", *solutions]))

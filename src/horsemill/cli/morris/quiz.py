@@ -11,7 +11,7 @@ from horsemill.cli.morris.prompt import ask, explain, typed_move
 from horsemill.cli.morris.thinking import note_compiling, paint, spelled
 from horsemill.errors import InputError
 from horsemill.morris.analysis.analyst import Analyst
-from horsemill.morris.analysis.puzzle import Puzzle
+from horsemill.morris.analysis.puzzle import UNPROVEN_PART, Puzzle
 from horsemill.morris.analysis.values import MoveValue
 from horsemill.morris.board import POINT_NAMES
 from horsemill.morris.move import Move
@@ -28,7 +28,7 @@ def heading(number: int, puzzle: Puzzle) -> str:
     if puzzle.themes:
         lines.append(f"Themes: {', '.join(puzzle.themes)}.")
     if not puzzle.only_move:
-        lines.append("No other move wins this fast. Whether one wins later is not proven.")
+        lines.append(UNPROVEN_PART)
     if puzzle.origin:
         lines.append(f"From {puzzle.origin}.")
     return "\n".join(lines)

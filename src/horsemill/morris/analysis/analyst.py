@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from horsemill.morris.analysis.perfect import known_outcome, table_moves
@@ -36,12 +38,20 @@ class Analyst:
     def __init__(self, tables: Tablebase | None, on_compile: OnCompile = None) -> None:
         self._tables = tables
         self._on_compile = on_compile
+        self.seconds_loading = 0.0
 
     @cached_property
     def engine(self) -> Engine:
         from horsemill.morris.engine import Engine
 
-        return Engine(self._on_compile)
+        started = time.monotonic()
+        engine = Engine(self._on_compile)
+        self.seconds_loading = time.monotonic() - started
+        return engine
+
+    @property
+    def folder(self) -> Path | None:
+        return None if self._tables is None else self._tables.folder
 
     def tables_for(self, position: Position) -> Tablebase | None:
         """The tables, if they cover the position."""

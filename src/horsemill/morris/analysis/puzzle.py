@@ -21,10 +21,13 @@ if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase
 
 THEMES = ("double-mill", "blockade", "flying", "only-defence", "placing")
+#: Goes with every puzzle that is not `only_move`.
+UNPROVEN_PART = "No other move wins this fast. Whether one wins later is not proven."
 
 # Searches are limited by nodes and not by time, so that a seed gives the same puzzles on every machine.
 _PROOF_NODES = 1_000_000
 _RIVAL_NODES = 100_000
+_GLANCE_NODES = 10_000
 #: A second move with an estimate above this might win too, only more slowly.
 _RIVAL_SCORE = 350
 
@@ -85,9 +88,8 @@ class Puzzle:
         """That game as PGN, with a diagram in its opening comment."""
         # The PGN writer rewraps comments, so the diagram goes in afterwards.
         tags, moves = self.to_game().pgn().split("\n\n", 1)
-        return (
-            f"{tags}\n\n{{{self.task}.\n{board_text(self.position.white, self.position.black)}\n}}\n{moves}"
-        )
+        task = f"{self.task}." if self.only_move else f"{self.task}.\n{UNPROVEN_PART}"
+        return f"{tags}\n\n{{{task}\n{board_text(self.position.white, self.position.black)}\n}}\n{moves}"
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -121,6 +123,12 @@ def proven_puzzle(position: Position, known: Evaluation, lengths: range, analyst
             else None
         )
     return _by_search(position, known.plies, analyst) if known.plies else None
+
+
+def likely_wins(position: Position, analyst: Analyst) -> int:
+    """How many moves may win, by a search that costs far less than a proof."""
+    moves = analyst.engine.search(position, nodes=_GLANCE_NODES, all_moves=True).moves
+    return sum(each.score > _RIVAL_SCORE for each in moves)
 
 
 def _from_tables(position: Position, lengths: range, tables: Tablebase) -> Puzzle | None:

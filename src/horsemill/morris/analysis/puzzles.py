@@ -14,7 +14,7 @@ from horsemill.machine import Progress
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
 from horsemill.morris.analysis.judgement import numbered
 from horsemill.morris.analysis.perfect import natural_order
-from horsemill.morris.analysis.puzzle import THEMES, Puzzle, line_positions, proven_puzzle
+from horsemill.morris.analysis.puzzle import Puzzle, likely_wins, line_positions, proven_puzzle
 from horsemill.morris.analysis.selfplay import (
     careless_game,
     cramped_opening,
@@ -22,6 +22,7 @@ from horsemill.morris.analysis.selfplay import (
     promising_stones,
     quick_look,
     random_position,
+    sealed_opening,
 )
 from horsemill.morris.analysis.values import Evaluation, check_seconds
 from horsemill.morris.analysis.wish import Stones, Wish, stones_of
@@ -33,8 +34,6 @@ from horsemill.morris.rules import CLASSIC, Rules
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase
-
-__all__ = ["THEMES", "Puzzle", "find_puzzles"]
 
 MOST_PUZZLES = 10_000
 MIN_PLIES = 3
@@ -75,8 +74,8 @@ def find_puzzles(
     """Up to `count` puzzles, no two of them symmetric. Fewer come if the `games` or the `seconds` run out.
 
     `stones` are those of the solver and of the opponent, in hand included. Each of the `games` brings its
-    own rules. The time that the caller spends between two puzzles does not count. `progress` gets the
-    share of the time that is gone.
+    own rules. Loading the engine, and what the caller does between two puzzles, do not count as time spent.
+    `progress` gets the share of the time that is gone.
     """
     check_seconds(seconds)
     if count < 1:
@@ -107,6 +106,7 @@ class _Hunt:
         self._resumed = 0.0
         self._effort = 0
         self._recent_win: Position | None = None
+        self._its_solutions = 0
         self._used: set[Position] = set()
 
     def in_self_play(self, rules: Rules) -> Iterator[Puzzle]:
@@ -121,7 +121,7 @@ class _Hunt:
             if (built := [pair for pair in pairs if self._analyst.tables_for(_sample(pair, rules))])
         }
         if theme == "only-defence" and not covered:
-            raise _defence_needs_tables(max(stones or (6,)), rules)
+            raise self._defence_needs_tables(max(stones or (6,)), rules)
         if not covered:
             styles = [style for style in styles if style != "only-defence"]
             choices = {
@@ -133,7 +133,7 @@ class _Hunt:
         if self._wish.theme == "only-defence" and games:
             rules = games[0].rules
             if not self._analyst.tables_for(_sample((FEWEST_STONES, FEWEST_STONES), rules)):
-                raise _defence_needs_tables(STONES_EACH, rules)
+                raise self._defence_needs_tables(STONES_EACH, rules)
         return self._timed(self._user_games(games))
 
     def _self_play(self, choices: _Choices, rules: Rules) -> Iterator[Puzzle]:
@@ -182,7 +182,10 @@ class _Hunt:
     def _opening(self, style: str | None, choices: list[Stones], rules: Rules) -> Position:
         """A fresh position, or a neighbour of a recent win: one good move is typical of the edge of a win."""
         if style == "placing":
-            return cramped_opening(rules, self._chance)
+            has_tables = self._analyst.tables_for(Position.start(rules)) is not None
+            if has_tables or self._wish.stones not in (None, (STONES_EACH, STONES_EACH)):
+                return cramped_opening(rules, self._chance)
+            return sealed_opening(rules, self._chance)
         if self._recent_win and style != "only-defence" and self._chance.random() < _LOYALTY:
             return nudged(self._recent_win, self._chance)
         self._recent_win = None
@@ -192,17 +195,23 @@ class _Hunt:
         """A puzzle in a game from the opening, which is played up to its first win of a fitting length."""
         is_neighbour = self._recent_win is not None
         for position, known in careless_game(opening, self._analyst, self._chance):
-            self._effort += 1 if self._analyst.tables_for(position) else _EFFORT_OF_A_SEARCH
+            is_searched = self._analyst.tables_for(position) is None
+            self._effort += _EFFORT_OF_A_SEARCH if is_searched else 1
             if self._wish.is_past(position) or not self._has_time():
                 break
             fits = known.value != "win" or known.plies in lengths
-            if fits and known.value in wanted and (puzzle := self._puzzle_at(position, known)):
+            is_lead = fits and known.value == "win" and self._wish.allows(position, known)
+            solutions = likely_wins(position, self._analyst) if is_lead and is_searched else 1
+            is_candidate = fits and known.value in wanted and solutions <= 1
+            if is_candidate and (puzzle := self._puzzle_at(position, known)):
                 self._recent_win = None
                 return puzzle
             if position.mover_in_hand:
                 continue
-            if fits and known.value == "win" and self._wish.allows(position, known):
-                self._recent_win = position
+            if is_lead:
+                # A win that a search can see has many solutions as a rule, so the walk heads for fewer.
+                if not is_neighbour or solutions <= self._its_solutions:
+                    self._recent_win, self._its_solutions = position, solutions
                 break
             # Best play never turns a decided game into a draw that needs saving.
             if is_neighbour or "win" not in wanted or (known.plies or 0) > lengths[-1] + _LONGEST_RUN_UP:
@@ -246,10 +255,18 @@ class _Hunt:
             self._resumed = time.monotonic()
 
     def _has_time(self) -> bool:
-        share = (self._spent + time.monotonic() - self._resumed) / self._seconds
+        spent = self._spent + time.monotonic() - self._resumed - self._analyst.seconds_loading
+        share = max(spent, 0.0) / self._seconds
         if self._progress:
             self._progress("looking for puzzles", min(share, 1.0))
         return share < 1
+
+    def _defence_needs_tables(self, stones: int, rules: Rules) -> MissingTableError:
+        from horsemill.morris.tables.folder import solve_command, tables_folder
+        from horsemill.morris.tables.subspace import Subspace
+
+        command = solve_command(tables_folder(self._analyst.folder), Subspace(stones, stones), rules)
+        return MissingTableError(f"only tables can prove that a move saves a draw: `{command}` builds them")
 
 
 def _shape(position: Position) -> Position:
@@ -263,11 +280,3 @@ def _sample(stones: Stones, rules: Rules) -> Position:
     """Some unfinished position with these stones, to ask the tables whether they hold its kind."""
     own, other = stones
     return Position((1 << own) - 1, ((1 << other) - 1) << 15, rules=rules)
-
-
-def _defence_needs_tables(stones: int, rules: Rules) -> MissingTableError:
-    option = "" if rules is CLASSIC else f" --rules {rules}"
-    return MissingTableError(
-        "only tables can prove that a move saves a draw: "
-        f"build them with horsemill morris solve --stones {stones}{option}"
-    )

@@ -12,6 +12,7 @@ from horsemill.morris.board import (
     FEWEST_STONES,
     FULL,
     LINES,
+    MILL_MASKS,
     NEIGHBOURS,
     POINTS,
     STONES_EACH,
@@ -27,6 +28,7 @@ _DISTANCE_NODES = 200_000
 _PROMISING_SCORE = 600
 _CARELESSNESS = 0.25
 _LONGEST_GAME = 12
+_LOOSENESS = 1.5
 _OPENING_PLIES = range(15, 18)
 
 #: The five points of each double mill: a closed line, and two of a line that a stone of it can slide into.
@@ -48,7 +50,8 @@ def promising_stones(theme: str | None, by_search: bool = False) -> list[Stones]
     if theme == "double-mill" and by_search:
         return [(6, 4)]  # With more stones, a win short enough for the search has many solutions.
     if theme == "double-mill":
-        return [(own, other) for own, other in pairs if FEWEST_STONES < other <= 6 and 0 < own - other <= 2]
+        # Five stones are left out: after one capture the other side flies, and can block the double mill.
+        return [(6, 4), (6, 5), (7, 5), (7, 6), (8, 6)]
     if theme == "blockade":
         return [(own, other) for own, other in pairs if own >= max(5, other - 1) and other > FEWEST_STONES]
     if theme == "only-defence":
@@ -102,6 +105,48 @@ def cramped_opening(rules: Rules, chance: random.Random) -> Position:
             moves = [move for move in moves if move.target in blocks] or moves[::-1]
         position = position.play(chance.choice(moves[:2]))
     return position
+
+
+def sealed_opening(rules: Rules, chance: random.Random) -> Position:
+    """The last placements of a game without mills, in which the side to move has nearly shut the other in.
+
+    Such a win is short enough for a search to prove. For it to hang on one point, the way out must lead to a
+    mill, and the solver must have no mill to close.
+    """
+    while True:
+        own, other = _sealed(chance)
+        own ^= 1 << chance.choice(points_of(own))
+        if is_white := chance.random() < 0.5:
+            other ^= 1 << chance.choice(points_of(other))
+        empty = FULL & ~(own | other)
+        has_mill = any(mill in (mill & own, mill & other) for mill in MILL_MASKS)
+        if _gaps(other) & empty and not _gaps(own) & empty and not has_mill:
+            return (
+                Position(own, other, True, 1, 1, rules)
+                if is_white
+                else Position(other, own, False, 0, 1, rules)
+            )
+
+
+def _sealed(chance: random.Random) -> tuple[int, int]:
+    """All the stones of a side that hems the other in, and of that other."""
+    own = other = reach = 0
+    for _ in range(STONES_EACH):
+        empty = FULL & ~(own | other)
+        exits = {
+            point: ((reach | NEIGHBOURS[point]) & empty & ~(1 << point)).bit_count()
+            for point in points_of(empty & ~_gaps(other) or empty)
+        }
+        point = min(exits, key=lambda each: exits[each] + _LOOSENESS * chance.random())
+        other, reach, empty = other | 1 << point, reach | NEIGHBOURS[point], empty ^ 1 << point
+        quiet = empty & ~_gaps(own) or empty
+        own |= 1 << chance.choice(points_of(quiet & reach or quiet))
+    return own, other
+
+
+def _gaps(stones: int) -> int:
+    """The points on which one more stone would close a mill."""
+    return sum({mill & ~stones for mill in MILL_MASKS if (mill & stones).bit_count() == 2})
 
 
 def nudged(position: Position, chance: random.Random) -> Position:
