@@ -58,6 +58,21 @@ def test_the_lengths_by_winner_add_up_on_a_larger_board():
     assert odds.white * means[0] + odds.black * means[1] == pytest.approx(odds.expected_plies, rel=1e-10)
 
 
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize(
+    "game",
+    [Game("knight", "knight", "3x4"), Game("target", "bishop", "3x4", black_policy="best"), GAMES[-1]],
+    ids=repr,
+)
+def test_the_length_by_winner_needs_no_solve_where_the_start_decides(game, exact, monkeypatch):
+    monkeypatch.setattr("horsemill.chase.solver.flow._solver", lambda *_: pytest.fail("a needless solve"))
+    solution = solve(game, exact=exact)
+    won = [solution.expected_plies[chances == 1] for chances in (solution.white, solution.black)]
+    assert solution.plies_by_winner() == pytest.approx(
+        [plies.mean() if plies.size else None for plies in won]
+    )
+
+
 def test_best_moves():
     solution = solve(Game("queen", "target", "4x4", white_policy="best", black_policy="best"))
     assert solution.best_move("a1", "d4") == "d4"

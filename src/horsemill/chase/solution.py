@@ -245,7 +245,9 @@ class Solution:
         if self._weighted_lengths is None:
             work = Work(progress and never_backwards(progress), "solving for the length by winner")
             with np.errstate(all="ignore"):
-                self._weighted_lengths = weighted_lengths(self._game, self._pairs, self._policies, work)
+                self._weighted_lengths = weighted_lengths(
+                    self._game, self._pairs, self._answer, self._policies, work
+                )
         return self._weighted_lengths
 
 

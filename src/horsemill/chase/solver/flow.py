@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from horsemill.chase.game import SIDES, Game, Side
+from horsemill.chase.solver.answer import Answer
 from horsemill.chase.solver.arrays import Floats, Indices
 from horsemill.chase.solver.chain import Chain, Mover, wins
 from horsemill.chase.solver.choices import Policy
@@ -28,9 +29,16 @@ def unfolded_mover(game: Game, side: Side, destinations: Indices | None) -> Move
 
 
 def weighted_lengths(
-    game: Game, pairs: Pairs, policies: Mapping[Side, Policy], work: Work
+    game: Game, pairs: Pairs, answer: Answer, policies: Mapping[Side, Policy], work: Work
 ) -> list[tuple[Floats, Floats]]:
     """For each side, two tables: its chance, and the expected plies counting only the games it wins."""
+    known = [answer.white] if answer.never is None else [answer.white, answer.never]
+    if all(((table == 0) | (table == 1)).all() for table in known):
+        # The start decides the winner, as in Horsemeet, so its expected plies are the winner's.
+        return [
+            (chance, np.where(chance, answer.plies, 0.0))
+            for chance in (answer.white, 1 - np.sum(known, axis=0))
+        ]
     check_lengths_by_winner(pairs)
     white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
     chain = Chain((white, black), Prospects((white, black), Work()).live)
