@@ -7,7 +7,7 @@ import threading
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +25,16 @@ MAGIC = b"\x89HMT\r\n\x1a\n"
 
 _TRAILER = struct.Struct("<III")  # the format version, the description's length, a checksum
 _TAIL_BYTES = 4096  # more than any description and trailer
+_CHECK_BLOCKS = 256
+_READ_ACROSS = 3
 _local = threading.local()
+
+
+def _decompressor() -> zstandard.ZstdDecompressor:
+    if not hasattr(_local, "decompressor"):
+        _local.decompressor = zstandard.ZstdDecompressor()
+    decompressor: zstandard.ZstdDecompressor = _local.decompressor
+    return decompressor
 
 
 class TableFile:
@@ -47,28 +56,40 @@ class TableFile:
         return bisect_left(self._directory[0], row_key) * self.stride + column
 
     def block(self, number: int) -> bytes:
-        return next(self.read_blocks([number]))
+        return _decompressor().decompress(self._frames([number])[0])
 
-    def read_blocks(self, numbers: Iterable[int]) -> Iterator[bytes]:
-        if not hasattr(_local, "decompressor"):
-            _local.decompressor = zstandard.ZstdDecompressor()
-        return map(_local.decompressor.decompress, self._frames(numbers))
+    def read_blocks(self, numbers: Sequence[int]) -> list[Any]:
+        """A buffer for each of some blocks, given in ascending order."""
+        frames = self._frames(numbers)
+        if frames and "multi_decompress_to_buffer" in zstandard.backend_features:
+            # Releases the GIL once and not for every block, which lets threads scale.
+            unpacked = _decompressor().multi_decompress_to_buffer(frames)  # type: ignore[arg-type]
+            return [unpacked[number] for number in range(len(frames))]
+        return [_decompressor().decompress(frame) for frame in frames]
 
     def check(self) -> None:
         """Compare every checksum in the file."""
-        for _ in self._frames(range(self.blocks)):
-            pass
+        for first in range(0, self.blocks or 1, _CHECK_BLOCKS):
+            self._frames(range(first, min(first + _CHECK_BLOCKS, self.blocks)))
 
-    def _frames(self, numbers: Iterable[int]) -> Iterator[bytes]:
+    def _frames(self, numbers: Sequence[int]) -> list[memoryview]:
+        """Read each run of blocks that lie close together in one go."""
         _, ends, checksums = self._directory
+        frames, data, data_start = [], memoryview(b""), 0
         with self._open() as file:
-            for number in numbers:
+            for place, number in enumerate(numbers):
                 start = ends[number - 1] if number else len(MAGIC)
-                file.seek(start)
-                frame = file.read(ends[number] - start)
+                if ends[number] > data_start + len(data):
+                    last = place
+                    while last + 1 < len(numbers) and numbers[last + 1] - numbers[last] <= _READ_ACROSS:
+                        last += 1
+                    data_start = file.seek(start)
+                    data = memoryview(file.read(ends[numbers[last]] - start))
+                frame = data[start - data_start : ends[number] - data_start]
                 if zlib.crc32(frame) != checksums[number]:
                     raise self._damaged(f"block {number} fails its checksum")
-                yield frame
+                frames.append(frame)
+        return frames
 
     @cached_property
     def _directory(self) -> "tuple[array[int], ...]":
