@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from horsemill import morris
+from horsemill.web import limits
 
 START = ".../.../.../....../.../.../... w 9 9"
 ENDING = "..B/.W./W.W/B...../B../.B./..W w 0 0"
@@ -323,7 +324,8 @@ def test_the_engine_opens_when_the_user_takes_black(page, site):
     expect(page.locator("#play-status")).to_have_text("Your move.")
 
 
-def test_a_puzzle_from_the_tables(page, site_with_tables):
+def test_a_puzzle_from_the_tables(page, site_with_tables, monkeypatch):
+    monkeypatch.setattr(limits, "PUZZLE_SECONDS", 80.0)  # The seed ends the hunt, not a slow machine's clock.
     with page.expect_response("**/puzzle") as response:
         visit(page, site_with_tables, ENDING, mode="puzzle", seed=1)
     puzzle = response.value.json()
