@@ -201,7 +201,9 @@ class _Hunt:
                 break
             fits = known.value != "win" or known.plies in lengths
             is_lead = fits and known.value == "win" and self._wish.allows(position, known)
-            solutions = likely_wins(position, self._analyst) if is_lead and is_searched else 1
+            # A flyer has too many moves for a glance to tell its wins from its mere threats.
+            is_counted = is_lead and is_searched and min(stones_of(position)) > FEWEST_STONES
+            solutions = likely_wins(position, self._analyst) if is_counted else 1
             is_candidate = fits and known.value in wanted and solutions <= 1
             if is_candidate and (puzzle := self._puzzle_at(position, known)):
                 self._recent_win = None
