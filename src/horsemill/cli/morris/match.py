@@ -13,12 +13,18 @@ from typing import TYPE_CHECKING
 import click
 
 from horsemill.cli.morris.options import rules_option, tables_option
-from horsemill.cli.morris.thinking import ESTIMATES, check_out, note_compiling, out_option, seconds_option
+from horsemill.cli.morris.thinking import (
+    check_out,
+    estimates_note,
+    note_compiling,
+    out_option,
+    seconds_option,
+)
 from horsemill.cli.options import examples, json_option, seed_option
 from horsemill.cli.output import note, print_json
 from horsemill.errors import InputError
 from horsemill.files import write_atomically
-from horsemill.morris.analysis.judgement import numbered
+from horsemill.morris.analysis.judgement import doubt, numbered
 from horsemill.morris.analysis.player import LEVELS
 from horsemill.morris.rules import Rules
 from horsemill.morris.wording import counted, quote
@@ -119,7 +125,7 @@ def command(
     finally:
         # A match that is stopped midway still reports the games that were played.
         if played:
-            _report(MatchReport(tuple(played)), out, as_json)
+            _report(MatchReport(tuple(played)), out, as_json, estimates_note(tables, rules))
 
 
 def _split(program: str) -> list[str]:
@@ -157,13 +163,13 @@ def _headline(each: MatchGame) -> str:
 
 def _mistake_lines(each: MatchGame) -> list[str]:
     return [
-        f"  Mistake{'' if move.proven else ' (estimate)'}: {numbered(move.ply, move.position, move.move)}, "
+        f"  Mistake{doubt(move.proven)}: {numbered(move.ply, move.position, move.move)}, "
         f"from {move.before} to {move.after}. Best was {move.best} in {move.position}"
         for move in each.mistakes
     ]
 
 
-def _report(report: MatchReport, out: Path, as_json: bool) -> None:
+def _report(report: MatchReport, out: Path, as_json: bool, advice: str) -> None:
     if as_json:
         print_json({**report.to_json(), "file": str(out)})
     else:
@@ -174,4 +180,4 @@ def _report(report: MatchReport, out: Path, as_json: bool) -> None:
         )
     note(f"Wrote {counted(len(report.games), 'game')} to {out}.")
     if not report.proven:
-        note(f"{ESTIMATES}\nFor exact judgements, build the tables: horsemill morris solve")
+        note(advice)
