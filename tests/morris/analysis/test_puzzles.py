@@ -85,7 +85,7 @@ def test_every_theme_with_all_tables(whole, theme):
 
 def test_without_tables_one_move_wins_in_time():
     def found():
-        return list(find_puzzles(count=2, theme="flying", stones=(3, 3), max_plies=3, seed=4, seconds=600))
+        return list(find_puzzles(count=2, theme="flying", stones=(5, 3), max_plies=3, seed=4, seconds=600))
 
     puzzles = found()
     assert len(puzzles) == 2

@@ -2,13 +2,15 @@ import json
 import sys
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from horsemill.cli import run
-from horsemill.morris import CLASSIC, read_games
+from horsemill.morris import CLASSIC, Tablebase, read_games
 from horsemill.morris.arena.guest import Forfeit, Guest
+from horsemill.morris.arena.match import _judged
 from horsemill.morris.arena.openings import openings
 from horsemill.morris.game import Game
 
@@ -32,15 +34,26 @@ def match(capsys, fault, *options):
 
 
 @pytest.mark.parametrize("rules", ["classic", "tournament"])
-def test_a_weak_engine_loses_and_its_mistakes_are_listed(capsys, rules):
+def test_a_weak_engine_loses(capsys, rules):
     report = match(capsys, "fair", "--games", "2", "--rules", rules)
     assert [report[key] for key in ("wins", "draws", "losses", "forfeits", "proven")] == [0, 0, 2, 0, False]
-    assert report["mistakes"] == sum(len(each["mistakes"]) for each in report["games"]) > 0
+    assert report["mistakes"] == sum(len(each["mistakes"]) for each in report["games"])
     assert all(move["side"] == each["side"] for each in report["games"] for move in each["mistakes"])
     first, second = read_games(Path("match.pgn").read_text(encoding="utf-8"))
     assert (first.tags["White"], second.tags["Black"], first.rules.name) == ("Fake", "Fake", rules)
     assert (first.result().score, second.result().score) == ("0-1", "1-0")
     assert first.moves[:4] == second.moves[:4]
+
+
+def test_the_guests_mistakes_are_listed(endings):
+    """By the tables, since what a timed search takes for a mistake depends on the machine's speed."""
+    game = Game.parse(".W./.../.../..W.../BBB/.../..W w 0 0\n1. d7-d1 e3-a1 2. c4-a7 a1-e3xa7")
+    terms = SimpleNamespace(seconds=1, opening_plies=0)
+    white, black = (
+        _judged(1, game, side, None, terms, Tablebase.open(endings)) for side in ("white", "black")
+    )
+    assert (white.outcome, [str(each.move) for each in white.mistakes]) == ("loss", ["d7-d1", "c4-a7"])
+    assert (black.outcome, black.mistakes) == ("win", ())
 
 
 @pytest.mark.parametrize(
