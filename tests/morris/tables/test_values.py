@@ -106,7 +106,7 @@ def test_headline_figures(full_tables):
 
 
 def test_every_table_agrees_with_its_successors(small_game):
-    result = morris.verify(small_game, samples=8)
+    result = morris.verify(small_game, samples=40)
     assert result.ok
     assert result.positions > 500
 

@@ -19,6 +19,7 @@ from horsemill.morris.tables.tablebase import Tablebase
 
 SAMPLES = 40
 _TRIES = 20
+_SEARCH_COST = 20  # Late in the placing every successor takes a search, so fewer positions are checked.
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +96,8 @@ def _stored_sample(
 ) -> Iterator[Position]:
     """A position that is left to look-ahead agrees with its successors by construction, so it is no test."""
     chance = random.Random(f"{seed} {subspace.file_name(rules)}")
+    if subspace.placing and not subspace.after().stored:
+        count = -(-count // _SEARCH_COST)
     for _ in range(count):
         for _ in range(_TRIES):
             points = chance.sample(POINTS, subspace.mover + subspace.other)
