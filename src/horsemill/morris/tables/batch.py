@@ -13,8 +13,9 @@ from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import expansion
 from horsemill.morris.tables.compiled.geometry import Bytes, Longs
 from horsemill.morris.tables.compiled.layout import layout_of
+from horsemill.morris.tables.compiled.packing import pick_codes
 from horsemill.morris.tables.file import TableFile
-from horsemill.morris.tables.subspace import Subspace
+from horsemill.morris.tables.subspace import LINE_BYTES, Subspace
 from horsemill.morris.tables.workers import Workers
 
 FileOpener = Callable[[Subspace, Rules], TableFile]
@@ -133,10 +134,9 @@ class _Batch:
 
         def read(first: int) -> None:
             numbers = wanted[first : first + _BLOCKS_A_TASK]
-            data = np.frombuffer(b"".join(file.read_blocks(numbers.tolist())), np.uint8)
+            blocks = np.frombuffer(file.read_blocks(numbers.tolist()), np.uint8)
             members = order[starts[numbers[0]] : starts[numbers[-1] + 1]]
-            blocks, within = np.divmod(offsets[members], file.block_bytes)
-            found[members] = data[np.searchsorted(numbers, blocks) * file.block_bytes + within]
+            pick_codes(blocks, offsets, members, np.empty(file.block_bytes // LINE_BYTES, np.int64), found)
 
         for _ in self._workers.map(read, range(0, len(wanted), _BLOCKS_A_TASK)):
             pass

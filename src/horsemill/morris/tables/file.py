@@ -17,6 +17,7 @@ import zstandard
 
 from horsemill.errors import CorruptTableError, MissingTableError, TableError
 from horsemill.morris.rules import Rules
+from horsemill.morris.tables.codes import DRAWN
 from horsemill.morris.tables.folder import solve_command
 from horsemill.morris.tables.subspace import Subspace
 
@@ -58,14 +59,22 @@ class TableFile:
     def block(self, number: int) -> bytes:
         return _decompressor().decompress(self._frames([number])[0])
 
-    def read_blocks(self, numbers: Sequence[int]) -> list[Any]:
-        """A buffer for each of some blocks, given in ascending order."""
+    def code_in(self, block: bytes, offset: int) -> int:
+        """A block has a bit for each position that is no draw, and then the codes of those."""
+        marks = int.from_bytes(block[: offset // 8 + 1], "little")
+        later = marks >> offset
+        if not later & 1:
+            return DRAWN
+        return block[self.block_bytes // 8 + marks.bit_count() - later.bit_count()]
+
+    def read_blocks(self, numbers: Sequence[int]) -> bytes:
+        """Some blocks, given in ascending order, one after the other."""
         frames = self._frames(numbers)
         if frames and "multi_decompress_to_buffer" in zstandard.backend_features:
             # Releases the GIL once and not for every block, which lets threads scale.
-            unpacked = _decompressor().multi_decompress_to_buffer(frames)  # type: ignore[arg-type]
-            return [unpacked[number] for number in range(len(frames))]
-        return [_decompressor().decompress(frame) for frame in frames]
+            unpacked: Any = _decompressor().multi_decompress_to_buffer(frames)  # type: ignore[arg-type]
+            return b"".join([unpacked[number] for number in range(len(frames))])
+        return b"".join(map(_decompressor().decompress, frames))
 
     def check(self) -> None:
         """Compare every checksum in the file."""

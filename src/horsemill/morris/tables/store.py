@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from horsemill.morris.rules import Rules
 from horsemill.morris.tables.census import Census
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.layout import classes_of, empty_bytes, row_keys
+from horsemill.morris.tables.compiled.packing import join_blocks, split_blocks
 from horsemill.morris.tables.compiled.thinning import thinned_bytes
 from horsemill.morris.tables.file import TableFile, file_pieces
 from horsemill.morris.tables.folder import (
@@ -37,10 +39,10 @@ _RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 _BLOCK_BYTES = 1 << 14
 _SCRATCH_BLOCK_BYTES = 1 << 17
 _PACKING = zstandard.ZstdCompressionParameters.from_level(
-    1, source_size=_BLOCK_BYTES, min_match=7, hash_log=9
+    1, source_size=_BLOCK_BYTES, min_match=7, hash_log=6
 )
 _SCRATCH_PACKING = zstandard.ZstdCompressionParameters.from_level(
-    1, source_size=_SCRATCH_BLOCK_BYTES, min_match=7, hash_log=7
+    1, source_size=_SCRATCH_BLOCK_BYTES, min_match=7, hash_log=6
 )
 
 
@@ -149,11 +151,8 @@ class Store:
     def _read_into(self, subspace: Subspace, start: int, out: Bytes) -> None:
         file = (self.finished if subspace.whole else self.scratch)[subspace]
         first, skip = divmod(start, file.block_bytes)
-        target, done = out.data, 0
-        for block in file.read_blocks(range(first, -(-(start + len(out)) // file.block_bytes))):
-            part = memoryview(block)[skip : skip + len(out) - done]
-            target[done : done + len(part)] = part
-            skip, done = 0, done + len(part)
+        blocks = file.read_blocks(range(first, -(-(start + len(out)) // file.block_bytes)))
+        join_blocks(np.frombuffer(blocks, np.uint8), file.block_bytes, skip, out)
 
     def _write(
         self,
@@ -167,11 +166,7 @@ class Store:
         size, block_bytes = rows * subspace.stride, description["block_bytes"]
 
         def pack(start: int) -> list[bytes]:
-            compressor = zstandard.ZstdCompressor(compression_params=packing)
-            data = content(start, min(start + _TASK_BYTES, size)).data
-            return [
-                compressor.compress(data[at : at + block_bytes]) for at in range(0, len(data), block_bytes)
-            ]
+            return _compressed(content(start, min(start + _TASK_BYTES, size)), block_bytes, packing)
 
         def frames() -> Iterator[bytes]:
             for packed in self._workers.map(pack, range(0, size, _TASK_BYTES)):
@@ -197,6 +192,20 @@ class Store:
                 _rename(unfinished, path)
             finally:
                 unfinished.unlink(missing_ok=True)
+
+
+def _compressed(table: Bytes, block_bytes: int, packing: zstandard.ZstdCompressionParameters) -> list[bytes]:
+    """A frame for each block."""
+    bounds = np.empty(-(-len(table) // block_bytes) + 1, np.int64)
+    blocks = np.empty(len(table) + len(bounds) * block_bytes // 8, np.uint8)
+    split_blocks(table, block_bytes, blocks, bounds)
+    compressor, data, frames = zstandard.ZstdCompressor(compression_params=packing), blocks.data, []
+    for start, stop in pairwise(bounds.tolist()):
+        stream, middle = compressor.compressobj(stop - start), start + block_bytes // 8
+        # Flushed in between, the bits and the codes each get a Huffman code of their own.
+        marks = stream.compress(data[start:middle]) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+        frames.append(marks + stream.compress(data[middle:stop]) + stream.flush())
+    return frames
 
 
 def _rename(source: Path, target: Path) -> None:

@@ -165,7 +165,7 @@ class Tablebase:
         if isinstance(source, int):
             return source
         number, offset = divmod(source.offset(*locate(mover, other)), source.block_bytes)
-        return self._block(source, number)[offset]
+        return source.code_in(self._block(source, number), offset)
 
     def _source(self, subspace: Subspace, rules: Rules) -> TableFile | int:
         """The file to read, or the code of every position in the subspace."""

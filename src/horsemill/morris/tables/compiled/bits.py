@@ -91,6 +91,28 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.none(array, types.int64), build
 
 
+def _word_address(context: Any, builder: Any, array: Any, args: Any) -> Any:
+    return builder.bitcast(element_address(context, builder, array, *args[:2]), _WORD.as_pointer())
+
+
+@primitive
+def word_at(_: Any, array: Any, index: Any) -> Any:
+    """Eight bytes from any place in an array of bytes."""
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.load(_word_address(context, builder, array, args), align=1)
+
+    return types.int64(array, types.int64), build
+
+
+@primitive
+def put_word(_: Any, array: Any, index: Any, word: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        builder.store(args[2], _word_address(context, builder, array, args), align=1)
+
+    return types.none(array, types.int64, types.int64), build
+
+
 @primitive
 def claim(_: Any, counter: Any, amount: Any) -> Any:
     """Add to `counter[0]` atomically and return what it was: how threads share out rows."""
