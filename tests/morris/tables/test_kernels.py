@@ -11,13 +11,16 @@ from small_game import random_position
 from horsemill.morris import CLASSIC, TOURNAMENT, Position
 from horsemill.morris.board import SYMMETRIES, image_of
 from horsemill.morris.tables import codes
+from horsemill.morris.tables.census import Census
 from horsemill.morris.tables.compiled.layout import classes_of, row_keys
+from horsemill.morris.tables.compiled.packing import pick_codes
 from horsemill.morris.tables.compiled.placing import solve_placing
 from horsemill.morris.tables.compiled.sliding import derive_sliding
 from horsemill.morris.tables.compiled.successors import successors_of
 from horsemill.morris.tables.compiled.thinning import thinned_bytes
 from horsemill.morris.tables.index import locate, stones_at
 from horsemill.morris.tables.plan import table_bytes
+from horsemill.morris.tables.store import Store
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
@@ -97,3 +100,28 @@ def test_thinning_keeps_what_games_reach(rules):
         assert thinned_bytes(subspace, table, at, at + 1)[0] == codes.DRAWN, position
         seen.add(subspace)
     assert len(seen) > 5
+
+
+@pytest.mark.parametrize("share_drawn", [0, 0.3, 0.99, 1])
+def test_three_readers_get_back_what_was_packed(share_drawn, tmp_path):
+    subspace, chance = Subspace(3, 4), np.random.default_rng(0)
+    table = chance.integers(0, 256, table_bytes(subspace), np.uint8)
+    table[chance.random(len(table)) < share_drawn] = codes.DRAWN
+    with Workers(2) as workers:
+        store = Store(tmp_path, CLASSIC, workers)
+        store.write_finished(subspace, table, Census(*subspace, 0, 0, 0, None, None, None, None))
+        assert np.array_equal(store.read_table(subspace), table)
+    assert np.array_equal(
+        store.read_rows(subspace, 17, 31), table[17 * subspace.stride : 31 * subspace.stride]
+    )
+    file = store.finished[subspace]
+    assert len(table) % file.block_bytes, "the last block is meant to be short"
+    offsets = np.unique([0, len(table) - 1, *chance.integers(0, len(table), 300)])
+    numbers, within = np.divmod(offsets, file.block_bytes)
+    singly = [
+        file.code_in(file.block(number), at) for number, at in zip(numbers, within.tolist(), strict=True)
+    ]
+    blocks, found = file.read_blocks(np.unique(numbers).tolist()), np.empty(len(offsets), np.uint8)
+    line_starts = np.empty(file.block_bytes // 64, np.int64)
+    pick_codes(np.frombuffer(blocks, np.uint8), offsets, np.arange(len(offsets)), line_starts, found)
+    assert singly == found.tolist() == table[offsets].tolist()

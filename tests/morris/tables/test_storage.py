@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import random
+import re
 import shutil
 import struct
 import subprocess
@@ -241,7 +242,7 @@ def test_commands(spare, capsys):
     flip(spare / NAME, 100)
     status, out = run("verify")
     assert status == 1
-    assert "block 0 fails its checksum" in out
+    assert re.search(r"block \d+ fails its checksum", out)
 
 
 def test_a_working_file_under_a_tables_name_is_refused(spare):
