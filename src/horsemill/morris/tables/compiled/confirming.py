@@ -1,19 +1,12 @@
-"""Counting, at last, the quiet moves of the positions that their captures would lose at this level."""
+"""Counting, at last, the quiet moves of the positions that their captures would lose at the next level."""
 
 from horsemill.morris.kernels import at, inline, kernel, put
 from horsemill.morris.tables.compiled.bits import claim, prefetch
-from horsemill.morris.tables.compiled.frontier import (
-    CLAIM_LINES,
-    FLUSH_AT,
-    Work,
-    find_level,
-    stones_at,
-)
+from horsemill.morris.tables.compiled.frontier import CLAIM_LINES, FLUSH_AT, Work, find_level, stones_at
 from horsemill.morris.tables.compiled.geometry import (
     FULL,
     Longs,
     closing_edges,
-    closing_lines,
     edges_clear_of,
     list_flights,
     list_slides,
@@ -21,24 +14,8 @@ from horsemill.morris.tables.compiled.geometry import (
     slide_edges,
 )
 from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.layout import (
-    offset_of,
-    rank,
-)
+from horsemill.morris.tables.compiled.layout import offset_of, rank
 from horsemill.morris.tables.compiled.states import UNLOSABLE, Side
-
-
-@inline
-def _list_doubtful(side: Side, found: int, work: Work) -> int:
-    """Keep the found positions that have a capture: the others are lost because their count ran out."""
-    count = 0
-    for number in range(found):
-        offset = at(work.found, number)
-        mover, other = stones_at(side, offset)
-        takes = closing_lines(mover, other) if side.flies else closing_edges(mover) & edges_clear_of(other)
-        put(work.found, count, offset)
-        count += takes != 0
-    return count
 
 
 @inline
@@ -49,40 +26,45 @@ def _list_quiet_moves(side: Side, offset: int, work: Work, count: int) -> int:
         stop = list_flights(mover, FULL ^ mover ^ other, work.offsets, count)
     else:
         stop = list_slides(
-            mover, slide_edges(mover) & edges_clear_of(other) & ~closing_edges(mover), work.offsets, count
+            mover,
+            slide_edges(mover) & edges_clear_of(other) & ~closing_edges(mover),
+            work.edges_listed,
+            work.offsets,
+            count,
         )
     for move in range(count, stop):
         moved = at(work.offsets, move)
         prefetch(side.layout.movers.places, rank(side.layout.movers, moved))
         put(work.offsets, count, moved)
-        put(work.slides, count, offset << 32 | other)
+        put(work.moves, count, offset << 32 | other)
         count += not (side.flies and mill_lines(moved) != 0)
     return count
 
 
 @inline
 def _count_open(side: Side, opposite: Side, level: int, work: Work, count: int) -> None:
-    """Each listed move that does not lead to a known win is one more open move of its position."""
+    """Each listed move that does not lead to a win below this level is one more open move of its position."""
     for number in range(count):
-        successor = offset_of(opposite.layout, at(work.slides, number) & FULL, at(work.offsets, number))
+        successor = offset_of(opposite.layout, at(work.moves, number) & FULL, at(work.offsets, number))
         prefetch(opposite.states, successor)
         put(work.offsets, number, successor)
     for number in range(count):
         state = at(opposite.states, at(work.offsets, number))
-        if state == UNLOSABLE or state & 1 or state > level:
-            offset = at(work.slides, number) >> 32
+        if state == UNLOSABLE or state & 1 or state >= level:
+            offset = at(work.moves, number) >> 32
             before = at(side.states, offset)
-            put(side.states, offset, 255 if before == level else before - 1)
+            put(side.states, offset, 255 if before == level | 1 else before - 1)
 
 
 @kernel
 def confirm(side: Side, opposite: Side, level: int, work: Work, counter: Longs) -> None:
+    """Comes before `level` is spread, so that no position has yet run out of moves at `level | 1`."""
     while True:
         first = claim(counter, CLAIM_LINES)
         if first * LANES >= len(side.states):
             break
         count = 0
-        for number in range(_list_doubtful(side, find_level(side, first, level, work, False), work)):
+        for number in range(find_level(side, first, level | 1, work, True)):
             count = _list_quiet_moves(side, at(work.found, number), work, count)
             if count >= FLUSH_AT:
                 _count_open(side, opposite, level, work, count)

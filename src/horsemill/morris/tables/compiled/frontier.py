@@ -1,4 +1,4 @@
-"""Finding the positions of one level, and sorting them by the row of the opposite table that they concern."""
+"""Finding the positions of one level, and posting each to the row of the opposite table that it concerns."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,11 @@ from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import claim, deposit, prefetch
 from horsemill.morris.tables.compiled.geometry import (
+    EDGES_LISTED,
     FULL,
     INVERSE,
     SYMMETRY_COUNT,
+    Bytes,
     Ints,
     Longs,
     image,
@@ -18,17 +20,20 @@ from horsemill.morris.tables.compiled.geometry import (
 from horsemill.morris.tables.compiled.lanes import LANES
 from horsemill.morris.tables.compiled.layout import (
     SYMMETRIC,
+    empty_bytes,
     place_of,
     rank,
     row_of,
     symmetry_of,
 )
-from horsemill.morris.tables.compiled.states import MOST_MOVES, Side, soonest_above
+from horsemill.morris.tables.compiled.mailboxes import CHUNK, MOST_BOX_ROWS, PIECE, Mailboxes, of_thread, post
+from horsemill.morris.tables.compiled.states import MOST_MOVES, Side, loss_above, soonest_above
 
 CLAIM_LINES = 2048  # What a thread takes at a time: small enough to stay in its cache.
-FLUSH_AT = 512  # Offsets are prefetched as they are listed, and used once there are this many.
+FLUSH_AT = 1024
 SETS_A_ROUND = 64
-_PREFETCH_AHEAD = 12
+_LINES_AHEAD = 16
+_PLACES_AHEAD = 24
 
 
 class Work(NamedTuple):
@@ -38,41 +43,61 @@ class Work(NamedTuple):
     found: Ints
     owners: Ints
     offsets: Ints
-    slides: Longs
-    target_rows: Ints
-    target_sets: Ints
+    moves: Longs
+    piece: Ints
+    starts: Ints
+    sets: Ints
+    hits: Bytes  # for each column of a row; zeros between uses
+    edges_listed: Ints
 
 
-def new_work(capacity: int) -> Work:
-    moves = FLUSH_AT + SETS_A_ROUND * MOST_MOVES
-    lines, found, owners, offsets, rows, sets = (
+def new_work(stride: int) -> Work:
+    moves = FLUSH_AT + (SETS_A_ROUND + 1) * MOST_MOVES
+    lines, found, owners, offsets, piece, starts, sets = (
         np.empty(size, np.int32)
-        for size in (CLAIM_LINES, CLAIM_LINES * LANES, moves, moves, capacity, capacity)
+        for size in (CLAIM_LINES, CLAIM_LINES * LANES, moves, moves, PIECE, MOST_BOX_ROWS + 1, PIECE)
     )
-    return Work(lines, found, owners, offsets, np.empty(moves, np.int64), rows, sets)
+    edges_listed = empty_bytes(EDGES_LISTED.nbytes).view(np.int32)
+    edges_listed[:] = EDGES_LISTED
+    return Work(
+        lines,
+        found,
+        owners,
+        offsets,
+        np.empty(moves, np.int64),
+        piece,
+        starts,
+        sets,
+        empty_bytes(stride),
+        edges_listed,
+    )
 
 
 @inline
-def find_level(side: Side, first: int, level: int, work: Work, last_visit: bool) -> int:
-    """List the offsets of the states at this level in a claim of lines."""
+def find_level(side: Side, first: int, level: int, work: Work, waiting: bool) -> int:
+    """List the states at this level in a claim of lines, found by `side.waiting` or `side.soonest`."""
+    levels = side.waiting if waiting else side.soonest
     due = 0
     for start in range(first, min(first + CLAIM_LINES, len(side.states) // LANES), LANES):
-        bits = lanes.equal_bits(lanes.load(side.soonest, start), level)
+        bits = lanes.equal_bits(lanes.load(levels, start), level)
         while bits:
             put(work.lines, due, start + trailing_zeros(bits))
             bits, due = bits & bits - 1, due + 1
-    for number in range(min(due, _PREFETCH_AHEAD)):
+    for number in range(min(due, _LINES_AHEAD)):
         prefetch(side.states, at(work.lines, number) * LANES)
     count = 0
     for number in range(due):
-        prefetch(side.states, at(work.lines, min(number + _PREFETCH_AHEAD, due - 1)) * LANES)
+        prefetch(side.states, at(work.lines, min(number + _LINES_AHEAD, due - 1)) * LANES)
         line = at(work.lines, number)
         bits = lanes.equal_bits(lanes.load(side.states, line * LANES), level)
         while bits:
             put(work.found, count, line * LANES + trailing_zeros(bits))
             bits, count = bits & bits - 1, count + 1
-        if last_visit:
-            put(side.soonest, line, soonest_above(side.states, line, level))
+        put(
+            levels,
+            line,
+            (loss_above(side.states, line, level) if waiting else soonest_above(side.states, line, level)),
+        )
     return count
 
 
@@ -84,64 +109,66 @@ def stones_at(side: Side, offset: int) -> tuple[int, int]:
 
 
 @inline
-def _list_symmetric(side: Side, mover: int, other: int, work: Work, count: int) -> int:
-    """A symmetric row holds a position more than once. List each copy in the opposite table exactly once."""
-    row = row_of(place_of(side.layout.movers, mover))
-    for symmetry in range(SYMMETRY_COUNT):
-        if image(mover, symmetry) == at(side.layout.movers.rows, row):
-            turned = image(other, symmetry)
-            if symmetry_of(place_of(side.layout.others, turned)) == at(INVERSE, symmetry):
-                put(work.target_rows, count, row)
-                put(work.target_sets, count, turned)
-                count += 1
-    return count
+def _post_symmetric(side: Side, offset: int, own: Mailboxes, used: int) -> int:
+    """A symmetric row holds a position more than once. Post each copy in the opposite table exactly once."""
+    mover, other = stones_at(side, offset)
+    place = place_of(side.layout.movers, mover)
+    least, symmetries = image(mover, symmetry_of(place)), 1 << symmetry_of(place)
+    if place & SYMMETRIC:
+        for symmetry in range(SYMMETRY_COUNT):
+            symmetries |= (image(mover, symmetry) == least) << symmetry
+    while symmetries:
+        symmetry, symmetries = trailing_zeros(symmetries), symmetries & symmetries - 1
+        turned = image(other, symmetry)
+        if symmetry_of(place_of(side.layout.others, turned)) == at(INVERSE, symmetry):
+            used = post(own, row_of(place), turned, used)
+    return used
 
 
 @inline
-def _list_targets(side: Side, start: int, length: int, work: Work, count: int) -> int:
-    """List where some of the found positions stand once rows and columns change places."""
+def _post_found(side: Side, found: int, work: Work, own: Mailboxes, used: int) -> int:
+    """Post the found positions as they stand once rows and columns change places.
+
+    One loop prefetches for a later position and posts an earlier one, so that it computes while it waits.
+    """
     layout = side.layout
-    for number in range(length):
-        mover, other = stones_at(side, at(work.found, start + number))
-        prefetch(layout.movers.places, rank(layout.movers, mover))
-        put(work.offsets, number, mover)
-        put(work.owners, number, other)
-    for number in range(length):
-        mover, other = at(work.offsets, number), at(work.owners, number)
-        place = place_of(layout.movers, mover)
-        if (place | place_of(layout.others, other)) & SYMMETRIC:
-            count = _list_symmetric(side, mover, other, work, count)
-        else:
-            put(work.target_rows, count, row_of(place))
-            put(work.target_sets, count, image(other, symmetry_of(place)))
-            count += 1
-    return count
+    row_start = row_stop = free = other = 0
+    for number in range(found + _PLACES_AHEAD if found else 0):
+        if number < found:
+            offset = at(work.found, number)
+            if offset >= row_stop:
+                row = offset // layout.stride
+                row_start, row_stop = row * layout.stride, (row + 1) * layout.stride
+                other = at(layout.others.rows, row)
+                free, other = FULL ^ other, other | place_of(layout.others, other) & SYMMETRIC
+            mover_rank = rank(layout.movers, deposit(at(layout.columns, offset - row_start), free))
+            prefetch(layout.movers.places, mover_rank)
+            put(work.offsets, number % FLUSH_AT, mover_rank)
+            put(work.owners, number % FLUSH_AT, other)
+        earlier = number - _PLACES_AHEAD
+        if earlier >= 0:
+            place = at(layout.movers.places, at(work.offsets, earlier % FLUSH_AT))
+            owner = at(work.owners, earlier % FLUSH_AT)
+            if (place | owner) & SYMMETRIC:
+                used = _post_symmetric(side, at(work.found, earlier), own, used)
+            else:
+                used = post(own, row_of(place), image(owner, symmetry_of(place)), used)
+    return used
 
 
 @kernel
-def collect(side: Side, level: int, work: Work, counter: Longs, room: int, ends: Ints, sets: Ints) -> int:
-    """Gather positions of this level until there are `room`, sorted by the opposite row that they notify.
+def collect(
+    side: Side, level: int, work: Work, counter: Longs, room: int, boxes: Mailboxes, thread: int
+) -> int:
+    """Post positions of this level to the opposite rows that they notify, until `room` is used up.
 
-    The sets of row r end up in `sets[ends[r]:ends[r + 1]]`.
+    The unfilled chunk that each box may have does not count.
     """
-    count = 0
-    while count < room:
+    own, used, count = of_thread(boxes, thread), CHUNK, 0
+    while used - CHUNK * len(own.ends) < room:
         first = claim(counter, CLAIM_LINES)
         if first * LANES >= len(side.states):
             break
-        found = find_level(side, first, level, work, True)
-        for start in range(0, found, FLUSH_AT):
-            count = _list_targets(side, start, min(FLUSH_AT, found - start), work, count)
-    for row in range(len(ends)):
-        put(ends, row, 0)
-    for number in range(count):
-        row = at(work.target_rows, number)
-        put(ends, row, at(ends, row) + 1)
-    for row in range(1, len(ends)):
-        put(ends, row, at(ends, row) + at(ends, row - 1))
-    for number in range(count):
-        prefetch(sets, at(ends, at(work.target_rows, min(number + 2 * _PREFETCH_AHEAD, count - 1))) - 1)
-        row = at(work.target_rows, number)
-        put(ends, row, at(ends, row) - 1)
-        put(sets, at(ends, row), at(work.target_sets, number))
+        found = find_level(side, first, level, work, False)
+        used, count = _post_found(side, found, work, own, used), count + found
     return count

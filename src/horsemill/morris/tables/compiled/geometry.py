@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from horsemill.morris import board
 from horsemill.morris.kernels import at, inline, popcount, put, trailing_zeros
+from horsemill.morris.tables.compiled.lanes import store_eight_toggled
 from horsemill.morris.tables.index import BIT_OF_POINT, POINT_OF_BIT, to_bits
 
 Bytes = NDArray[np.uint8]
@@ -49,8 +50,16 @@ _LINES_MET = _by_byte(_LINES_AT).astype(np.uint16)
 _LINES_MET_ODDLY = _by_byte(_LINES_AT, np.bitwise_xor).astype(np.uint16)
 _EDGES_MET = _by_byte(_EDGES_AT).astype(np.uint32)
 _EDGES_MET_ONCE = _by_byte(_EDGES_AT, np.bitwise_xor).astype(np.uint32)
+# Above the edges met once, the lines in which the byte leaves no gap.
+_EDGES_AND_MILLS = (ALL_LINES ^ _by_byte(_LINES_AT).reshape(-1, 256)[:, ::-1].ravel()) << len(
+    EDGES
+) | _EDGES_MET_ONCE
 _POINTS_OF_LINES = _by_byte(MILLS.tolist()).astype(np.int32)
 _EDGES_OF_LINES = _by_byte([_meeting(EDGES, mill) for mill in MILLS.tolist()]).astype(np.uint32)
+
+# For each byte of a set of edges: those edges, and then others up to eight.
+_SET_BITS_FIRST = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable")
+EDGES_LISTED = EDGES.reshape(-1, 8)[:, _SET_BITS_FIRST].ravel()
 
 
 def _closers() -> tuple[list[int], list[int]]:
@@ -116,10 +125,13 @@ def slide_edges(stones: int) -> int:
 
 
 @inline
-def mill_edges(stones: int) -> int:
-    """The edges that touch a stone in a mill."""
-    lines = mill_lines(stones)
-    return int(at(_EDGES_OF_LINES, lines & 255) | at(_EDGES_OF_LINES, 256 + (lines >> 8)))
+def unslide_edges(stones: int) -> int:
+    """The edges along which one of the stones may just have come without closing a mill."""
+    low, middle = at(_EDGES_AND_MILLS, stones & 255), at(_EDGES_AND_MILLS, 256 + (stones >> 8 & 255))
+    high = at(_EDGES_AND_MILLS, 512 + (stones >> 16))
+    lines = (low & middle & high) >> len(EDGES)
+    at_mills = at(_EDGES_OF_LINES, lines & 255) | at(_EDGES_OF_LINES, 256 + (lines >> 8))
+    return int((low ^ middle ^ high) & ~at_mills & ALL_EDGES)
 
 
 @inline
@@ -151,11 +163,15 @@ def list_flights(stones: int, empty: int, out: Ints, count: int) -> int:
 
 
 @inline
-def list_slides(stones: int, edges: int, out: Ints, count: int) -> int:
-    """Append the set after the slide along each of the edges."""
-    while edges:
-        put(out, count, stones ^ at(EDGES, trailing_zeros(edges)))
-        edges, count = edges & edges - 1, count + 1
+def list_slides(stones: int, edges: int, listed: Ints, out: Ints, count: int) -> int:
+    """Append the set after the slide along each of the edges. Up to eight more entries are overwritten.
+
+    `listed` is a copy of `EDGES_LISTED` that starts on a cache line, as Numba's constants do not.
+    """
+    for byte in range(len(EDGES) // 8):
+        chosen = edges >> 8 * byte & 255
+        store_eight_toggled(out, count, listed, (byte * 256 + chosen) * 8, stones)
+        count += popcount(chosen)
     return count
 
 

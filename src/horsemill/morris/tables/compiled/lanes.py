@@ -25,10 +25,10 @@ _lanes = _LanesType()
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _splat(builder: Any, value: Any, element: Any = _BYTE) -> Any:
-    empty = ir.Constant(ir.VectorType(element, LANES), ir.Undefined)
+def _splat(builder: Any, value: Any, element: Any = _BYTE, count: int = LANES) -> Any:
+    empty = ir.Constant(ir.VectorType(element, count), ir.Undefined)
     first = builder.insert_element(empty, builder.trunc(value, element), cgutils.int32_t(0))
-    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), None))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, count), None))
 
 
 def _address(context: Any, builder: Any, array: Any, args: Any, kind: Any = _VECTOR) -> Any:
@@ -65,6 +65,19 @@ def byte_of_words(_: Any, words: Any, shift: Any) -> Any:
         return builder.trunc(builder.lshr(loaded, _splat(builder, args[1], cgutils.int32_t)), _VECTOR)
 
     return _lanes(words, types.int64), build
+
+
+@primitive
+def store_eight_toggled(_: Any, out: Any, index: Any, words: Any, first: Any, bits: Any) -> Any:
+    """`out[index:][:8] = words[first:][:8] ^ bits`, on arrays of int32."""
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        kind = ir.VectorType(cgutils.int32_t, 8)
+        loaded = builder.load(_address(context, builder, words, args[2:], kind), align=4)
+        toggled = builder.xor(loaded, _splat(builder, args[4], cgutils.int32_t, 8))
+        builder.store(toggled, _address(context, builder, out, args, kind), align=4)
+
+    return types.none(out, types.int64, words, types.int64, types.int64), build
 
 
 @primitive
@@ -111,6 +124,14 @@ def where_bit(_: Any, flags: Any, bit: Any, if_set: Any, if_clear: Any) -> Any:
         )
 
     return _operation(_lanes(_lanes, types.int64, _lanes, _lanes), emit)
+
+
+@primitive
+def where_greater(_: Any, left: Any, right: Any, if_so: Any, if_not: Any) -> Any:
+    def emit(builder: Any, left: Any, right: Any, if_so: Any, if_not: Any) -> Any:
+        return builder.select(builder.icmp_unsigned(">", left, right), if_so, if_not)
+
+    return _operation(_lanes(_lanes, _lanes, _lanes, _lanes), emit)
 
 
 def _comparison(operator: str) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from horsemill.morris.board import POINTS
 from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
-from horsemill.morris.tables.compiled.bits import extract
+from horsemill.morris.tables.compiled.bits import deposit, extract
 from horsemill.morris.tables.compiled.geometry import (
     FULL,
     INVERSE,
@@ -70,6 +70,19 @@ _LOW_RANKS = _colex_ranks(0, np.zeros(1 << _HALF, np.int32)).astype(np.uint16)
 @inline
 def rank(classes: Classes, stones: int) -> int:
     return int(at(_LOW_RANKS, stones & _HALF_MASK) + at(classes.high_ranks, stones >> _HALF))
+
+
+@inline
+def halves_of(free: int) -> tuple[int, int]:
+    """A row's free points, split for `rank_among`."""
+    low = deposit(_HALF_MASK, free)
+    return low, free ^ low
+
+
+@inline
+def rank_among(classes: Classes, stones: int, low: int, high: int) -> int:
+    """`rank(classes, extract(stones, free))`, in fewer instructions."""
+    return int(at(_LOW_RANKS, extract(stones, low)) + at(classes.high_ranks, extract(stones, high)))
 
 
 @inline

@@ -21,7 +21,15 @@ from horsemill.morris.tables.compiled.geometry import (
 from horsemill.morris.tables.compiled.lanes import LANES
 from horsemill.morris.tables.compiled.layout import Layout, empty_bytes, layout_of, offset_of, rows_at_once
 from horsemill.morris.tables.compiled.planes import bit_planes, list_planes, plane
-from horsemill.morris.tables.compiled.states import BLOCKED, MOST_MOVES, NEVER, UNLOSABLE, Side, soonest_above
+from horsemill.morris.tables.compiled.states import (
+    BLOCKED,
+    MOST_MOVES,
+    NEVER,
+    UNLOSABLE,
+    Side,
+    loss_above,
+    soonest_above,
+)
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
@@ -142,15 +150,18 @@ def _seed(
             _seed_captures(side, after, captures, row, count, slides, best)
     for line in range(first * lines, stop * lines):
         put(side.soonest, line, soonest_above(side.states, line, 0))
+        put(side.waiting, line, loss_above(side.states, line, BLOCKED))
 
 
 def seed_side(subspace: Subspace, rules: Rules, captures: Bytes, workers: Workers) -> Side:
     layout, after = layout_of(subspace), layout_of(subspace.after())
     size = len(layout.others.rows) * layout.stride
     flies = rules.flying and subspace.mover == FEWEST_STONES
-    soonest = empty_bytes(size // LANES + LANES)  # A spare vector, so that the end can be read as one.
-    soonest.fill(NEVER)
-    side = Side(layout, empty_bytes(size), soonest, flies, 256 - (MOST_MOVES if flies else len(EDGES)))
+    # With a spare vector, so that the end can be read as one.
+    soonest, waiting = np.full((2, size // LANES + LANES), NEVER, np.uint8)
+    side = Side(
+        layout, empty_bytes(size), soonest, waiting, flies, 256 - (MOST_MOVES if flies else len(EDGES))
+    )
     planes = bit_planes(layout)
 
     def seed_rows(first: int, stop: int) -> None:

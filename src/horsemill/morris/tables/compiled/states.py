@@ -8,7 +8,7 @@
 A position whose captures all lose waits at their level and is counted only then, which is why one byte does.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,9 +18,7 @@ from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.layout import (
-    Layout,
-)
+from horsemill.morris.tables.compiled.layout import Layout
 from horsemill.morris.tables.workers import Workers
 
 UNLOSABLE = 0
@@ -35,14 +33,25 @@ class Side(NamedTuple):
     layout: Layout
     states: Bytes
     soonest: Bytes  # for each cache line of states, the lowest level in it that is still to be worked on
+    waiting: Bytes  # likewise, the lowest at which a position whose captures all lose is to be counted
     flies: bool
     least_count: int  # states from here up are counts
 
 
 @inline
+def _least_above(states: Any, level: int) -> int:
+    return int(min(lanes.least(lanes.subtract(states, lanes.splat(level + 1))) + level + 1, NEVER))
+
+
+@inline
 def soonest_above(states: Bytes, line: int, level: int) -> int:
-    above = lanes.least(lanes.subtract(lanes.load(states, line * LANES), lanes.splat(level + 1)))
-    return int(min(above + level + 1, NEVER))
+    return _least_above(lanes.load(states, line * LANES), level)
+
+
+@inline
+def loss_above(states: Bytes, line: int, level: int) -> int:
+    loaded = lanes.load(states, line * LANES)
+    return _least_above(lanes.where_bit(loaded, 0, loaded, lanes.splat(NEVER)), level)
 
 
 @kernel
