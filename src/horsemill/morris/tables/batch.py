@@ -138,6 +138,5 @@ class _Batch:
             members = order[starts[numbers[0]] : starts[numbers[-1] + 1]]
             pick_codes(blocks, offsets, members, np.empty(file.block_bytes // LINE_BYTES, np.int64), found)
 
-        for _ in self._workers.map(read, range(0, len(wanted), _BLOCKS_A_TASK)):
-            pass
+        self._workers.run(read, range(0, len(wanted), _BLOCKS_A_TASK))
         return found

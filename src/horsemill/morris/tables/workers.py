@@ -30,10 +30,13 @@ class Workers:
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
         return self._pool.map(work, items)
 
+    def run(self, work: Callable[[_Item], object], items: Iterable[_Item]) -> None:
+        for _ in self.map(work, items):
+            pass
+
     def over_rows(
         self, work: Callable[[int, int], object], rows: int, stride: int, multiple: int = 1
     ) -> None:
         """Call `work(first, stop)` for runs of rows, each a multiple of `multiple` long but the last."""
         size = max(1, _TASK_BYTES // (stride * multiple)) * multiple
-        for _ in self.map(lambda first: work(first, min(first + size, rows)), range(0, rows, size)):
-            pass
+        self.run(lambda first: work(first, min(first + size, rows)), range(0, rows, size))

@@ -11,6 +11,7 @@ from numba.extending import models, register_model
 from horsemill.morris.kernels import element_address, primitive
 
 LANES = 64
+SQUARE = 16
 
 _BYTE = ir.IntType(8)
 _VECTOR = ir.VectorType(_BYTE, LANES)
@@ -56,15 +57,46 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @primitive
-def byte_of_words(_: Any, words: Any, shift: Any) -> Any:
-    """Eight bits, from `shift` up, of each of the first 64 int32 in an array."""
+def byte_of_words(_: Any, words: Any, index: Any, shift: Any) -> Any:
+    """Eight bits, from `shift` up, of each of 64 int32 in an array."""
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         kind = ir.VectorType(cgutils.int32_t, LANES)
-        loaded = builder.load(_address(context, builder, words, [args[0], cgutils.intp_t(0)], kind), align=4)
-        return builder.trunc(builder.lshr(loaded, _splat(builder, args[1], cgutils.int32_t)), _VECTOR)
+        loaded = builder.load(_address(context, builder, words, args, kind), align=4)
+        return builder.trunc(builder.lshr(loaded, _splat(builder, args[2], cgutils.int32_t)), _VECTOR)
 
-    return _lanes(words, types.int64), build
+    return _lanes(words, types.int64, types.int64), build
+
+
+@primitive
+def transpose_square(_: Any, source: Any, first: Any, out: Any, index: Any) -> Any:
+    """Transpose `SQUARE` lines of `SQUARE` bytes. In both arrays, lines start 64 bytes apart."""
+    kind, half = ir.VectorType(_BYTE, SQUARE), SQUARE // 2
+    zips = [
+        ir.Constant(
+            ir.VectorType(cgutils.int32_t, SQUARE),
+            [start + lane // 2 + lane % 2 * SQUARE for lane in range(SQUARE)],
+        )
+        for start in (0, half)
+    ]
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        def lines(array: Any, data: Any, start: Any) -> list[Any]:
+            starts = [builder.add(start, start.type(line * LANES)) for line in range(SQUARE)]
+            return [_address(context, builder, array, [data, each], kind) for each in starts]
+
+        vectors = [builder.load(address, align=1) for address in lines(source, *args[:2])]
+        # Each perfect shuffle rotates the bits of (line, byte) by one.
+        for _ in range(half.bit_length()):
+            vectors = [
+                builder.shuffle_vector(vectors[line], vectors[line + half], order)
+                for line in range(half)
+                for order in zips
+            ]
+        for vector, address in zip(vectors, lines(out, *args[2:]), strict=True):
+            builder.store(vector, address, align=1)
+
+    return types.none(source, types.int64, out, types.int64), build
 
 
 @primitive

@@ -11,8 +11,8 @@ import numpy as np
 
 from horsemill.morris.board import POINTS
 from horsemill.morris.kernels import at, inline, kernel, put
-from horsemill.morris.tables.compiled.geometry import Ints
-from horsemill.morris.tables.compiled.lanes import LANES, where_bit
+from horsemill.morris.tables.compiled.geometry import Bytes, Ints
+from horsemill.morris.tables.compiled.lanes import LANES, SQUARE, transpose_square, where_bit
 from horsemill.morris.tables.compiled.layout import Classes, classes_of, rank, subsets
 
 
@@ -33,6 +33,14 @@ def removals(row_stones: int, stones: int) -> Ints:
     out = np.empty(len(sets) * stones, np.int32)
     _fill_removals(sets, classes_of(stones - 1), out)
     return out
+
+
+@inline
+def transpose(source: Bytes, first: int, out: Bytes, index: int) -> None:
+    """Transpose 64 lines of 64 bytes."""
+    for line in range(0, LANES, SQUARE):
+        for lane in range(0, LANES, SQUARE):
+            transpose_square(source, first + line * LANES + lane, out, index + lane * LANES + line)
 
 
 @inline

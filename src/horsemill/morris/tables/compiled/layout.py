@@ -21,10 +21,8 @@ from horsemill.morris.tables.compiled.geometry import (
 )
 from horsemill.morris.tables.subspace import LINE_BYTES, Subspace
 
-_HALF = len(POINTS) // 2
-_HALF_MASK = (1 << _HALF) - 1
-_BAND_ROWS = 512
-_BAND_BYTES = 1 << 24
+HALF = len(POINTS) // 2
+HALF_MASK = (1 << HALF) - 1
 
 # The parts of a place: the symmetry that takes a set to its row, the row, a bit for each stone in order that
 # says whether it stands in a mill, and whether some symmetry leaves the set as it is.
@@ -56,33 +54,38 @@ class Layout(NamedTuple):
 def _colex_ranks(shift: int, below: Ints) -> Ints:
     """What half a set adds to the rank, for each value of the half, with `below` stones in lower bits."""
     binomials = np.array([[comb(bit, count) for count in range(len(POINTS) + 1)] for bit in POINTS], np.int32)
-    halves, ranks, count = np.arange(1 << _HALF), np.zeros(1 << _HALF, np.int32), np.maximum(below, 0)
-    for bit in range(_HALF):
+    halves, ranks, count = np.arange(1 << HALF), np.zeros(1 << HALF, np.int32), np.maximum(below, 0)
+    for bit in range(HALF):
         chosen = halves >> bit & 1
         count = count + chosen
         ranks += chosen * binomials[bit + shift, count]
     return ranks
 
 
-_LOW_RANKS = _colex_ranks(0, np.zeros(1 << _HALF, np.int32)).astype(np.uint16)
+_LOW_RANKS = _colex_ranks(0, np.zeros(1 << HALF, np.int32)).astype(np.uint16)
+
+
+@inline
+def low_rank(half: int) -> int:
+    return int(at(_LOW_RANKS, half))
 
 
 @inline
 def rank(classes: Classes, stones: int) -> int:
-    return int(at(_LOW_RANKS, stones & _HALF_MASK) + at(classes.high_ranks, stones >> _HALF))
+    return int(low_rank(stones & HALF_MASK) + at(classes.high_ranks, stones >> HALF))
 
 
 @inline
 def halves_of(free: int) -> tuple[int, int]:
     """A row's free points, split for `rank_among`."""
-    low = deposit(_HALF_MASK, free)
+    low = deposit(HALF_MASK, free)
     return low, free ^ low
 
 
 @inline
 def rank_among(classes: Classes, stones: int, low: int, high: int) -> int:
     """`rank(classes, extract(stones, free))`, in fewer instructions."""
-    return int(at(_LOW_RANKS, extract(stones, low)) + at(classes.high_ranks, extract(stones, high)))
+    return int(low_rank(extract(stones, low)) + at(classes.high_ranks, extract(stones, high)))
 
 
 @inline
@@ -163,7 +166,7 @@ def classes_of(stones: int) -> Classes:
     mills = np.empty_like(sets)
     _find_rows(sets, mills)
     doubles, singles, rest = sets[mills >= 2], sets[mills == 1], sets[mills == 0]
-    high_ranks = _colex_ranks(_HALF, stones - np.bitwise_count(np.arange(1 << _HALF)).astype(np.int32))
+    high_ranks = _colex_ranks(HALF, stones - np.bitwise_count(np.arange(1 << HALF)).astype(np.int32))
     rows = np.concatenate([doubles, singles, rest])
     classes = Classes(
         stones, np.empty_like(sets), rows, len(doubles) + len(singles), len(doubles), high_ranks
@@ -176,14 +179,6 @@ def classes_of(stones: int) -> Classes:
 def layout_of(subspace: Subspace) -> Layout:
     columns = subsets(len(POINTS) - subspace.other, subspace.mover)
     return Layout(classes_of(subspace.other), classes_of(subspace.mover), columns, subspace.stride)
-
-
-def rows_at_once(stride: int) -> int:
-    """How many rows to take together when looking up their positions in the table with the sides swapped.
-
-    Some hundreds of neighbouring rows and columns share their cache lines and pages there.
-    """
-    return LINE_BYTES * min(max(1, _BAND_BYTES // (stride * LINE_BYTES)), _BAND_ROWS // LINE_BYTES)
 
 
 def row_keys(classes: Classes) -> Ints:

@@ -6,151 +6,148 @@ from horsemill.morris.kernels import at, inline, kernel, put
 from horsemill.morris.tables.codes import DRAWN, WON_IN_ONE
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import deposit, prefetch
-from horsemill.morris.tables.compiled.geometry import FULL, SYMMETRY_COUNT, Bytes, Ints, image, mills_through
-from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.lattice import removals, where_stone
-from horsemill.morris.tables.compiled.layout import (
-    MILLS_SHIFT,
-    Layout,
-    empty_bytes,
-    layout_of,
-    offset_in_row,
-    place_of,
-    row_of,
-    rows_at_once,
-    subsets,
-    symmetry_of,
+from horsemill.morris.tables.compiled.crossing import (
+    MOST_RUNS,
+    RUN_MILLS_SHIFT,
+    Crossing,
+    band_end,
+    block_end,
+    crossing_tasks,
+    find_runs,
+    new_crossing,
+    offset_in_run,
+    run_of,
 )
+from horsemill.morris.tables.compiled.geometry import FULL, Bytes, Ints, mills_through
+from horsemill.morris.tables.compiled.lanes import LANES
+from horsemill.morris.tables.compiled.lattice import removals, transpose, where_stone
+from horsemill.morris.tables.compiled.layout import HALF_MASK, Layout, empty_bytes, layout_of, subsets
 from horsemill.morris.tables.compiled.successors import Successors
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
-# The parts of the work array, each with an entry a lane; the images have one for each symmetry.
-_WORDS, _OFFSETS, _FREE, _IMAGES = (part * LANES for part in range(4))
-_TILE_COLUMNS = 128
-_WORK_SIZE = _IMAGES + LANES * SYMMETRY_COUNT
+_COLUMNS_AHEAD = 4
 
 
 @inline
-def _offer_with_double(
-    after: Successors, offset: int, stones: int, without: Ints, first: int, best: Bytes, lane: int
+def _gather(
+    after: Successors,
+    crossing: Crossing,
+    member: int,
+    placed: Ints,
+    block: tuple[int, int],
+    words: Ints,
+    target: int,
 ) -> None:
-    """Offer one successor to its predecessors, where a placement may have taken two stones."""
-    rest = stones
-    while rest:
-        mills = mills_through(stones, rest & -rest)
-        code = at(after.quiet if mills == 0 else after.one_taken if mills == 1 else after.two_taken, offset)
-        target = at(without, first) + lane
-        put(best, target, min(at(best, target), code))
-        rest, first = rest & rest - 1, first + 1
+    """For a row and a block: the codes without and with a capture, and above them the stones in mills."""
+    low_free, last_capture = HALF_MASK & ~at(crossing.sets, member), len(after.one_taken) - 1
+    for column in range(block[0], block[1]):
+        run = run_of(crossing, low_free, at(placed, column))
+        offset = offset_in_run(crossing, member, run)
+        codes = at(after.quiet, offset) | at(after.one_taken, min(offset, last_capture)) << 8
+        put(words, target, run >> RUN_MILLS_SHIFT << RUN_MILLS_SHIFT | codes)
+        target += LANES
 
 
 @inline
-def _offer_tile(
-    after: Successors, placed: Ints, tile: int, without: Ints, width: int, work: Ints, best: Bytes
+def _offer_doubles(
+    after: Successors,
+    crossing: Crossing,
+    member: int,
+    lattice: tuple[Ints, Ints],
+    block: tuple[int, int],
+    words: Ints,
+    target: int,
+    best: Bytes,
 ) -> None:
+    """Offer singly the successors in which a placement may have taken two stones, and blank their words."""
+    (placed, without), other, lane = lattice, at(crossing.sets, member), member % LANES
+    for column in range(block[0], block[1]):
+        offset = offset_in_run(crossing, member, run_of(crossing, HALF_MASK & ~other, at(placed, column)))
+        if offset < len(after.two_taken):
+            put(words, target + (column - block[0]) * LANES, WON_IN_ONE | WON_IN_ONE << 8)
+            rest = stones = deposit(at(placed, column), FULL ^ other)
+            for stone in range(
+                column * after.layout.others.stones, (column + 1) * after.layout.others.stones
+            ):
+                mills = mills_through(stones, rest & -rest)
+                code = at(
+                    after.quiet if mills == 0 else after.one_taken if mills == 1 else after.two_taken, offset
+                )
+                put(best, at(without, stone) + lane, min(at(best, at(without, stone) + lane), code))
+                rest &= rest - 1
+
+
+@inline
+def _offer(stones: int, without: Ints, block: tuple[int, int], words: Ints, best: Bytes) -> None:
     """Offer each set of the mover's stones after a placement to the sets with one stone less."""
-    layout, stones = after.layout, after.layout.others.stones
-    last_capture = len(after.one_taken) - 1
-    for number in range(tile, min(tile + _TILE_COLUMNS, len(placed))):
-        packed = at(placed, number)
+    for column in range(block[0], block[1]):
+        start = (column - block[0]) * LANES
+        quiet, taken = lanes.byte_of_words(words, start, 0), lanes.byte_of_words(words, start, 8)
+        low_flags = lanes.byte_of_words(words, start, RUN_MILLS_SHIFT)
+        high_flags = lanes.byte_of_words(words, start, RUN_MILLS_SHIFT + 8)
         for stone in range(stones):
-            prefetch(best, at(without, number * stones + stone))
-        for lane in range(width):
-            place = place_of(layout.others, deposit(packed, at(work, _FREE + lane)))
-            waiting = at(work, _IMAGES + lane * SYMMETRY_COUNT + symmetry_of(place))
-            offset = offset_in_row(layout, row_of(place), waiting)
-            prefetch(after.quiet, offset)
-            prefetch(after.one_taken, min(offset, last_capture))
-            put(work, _OFFSETS + lane, offset)
-            put(work, _WORDS + lane, place >> MILLS_SHIFT << 16)
-        for lane in range(width):
-            offset = at(work, _OFFSETS + lane)
-            codes = at(after.quiet, offset) | at(after.one_taken, min(offset, last_capture)) << 8
-            if offset < len(after.two_taken):
-                mover = deposit(packed, at(work, _FREE + lane))
-                _offer_with_double(after, offset, mover, without, number * stones, best, lane)
-                codes = WON_IN_ONE | WON_IN_ONE << 8
-            put(work, _WORDS + lane, at(work, _WORDS + lane) | codes)
-        quiet, taken = lanes.byte_of_words(work, 0), lanes.byte_of_words(work, 8)
-        low_flags, high_flags = lanes.byte_of_words(work, 16), lanes.byte_of_words(work, 24)
-        for stone in range(stones):
-            target = at(without, number * stones + stone)
+            target = at(without, column * stones + stone)
+            prefetch(best, target + _COLUMNS_AHEAD * LANES)
             offered = where_stone(low_flags, high_flags, stone, taken, quiet)
             lanes.store(best, target, lanes.minimum(lanes.load(best, target), offered))
 
 
 @inline
-def _start_rows(layout: Layout, first: int, width: int, work: Ints) -> None:
-    for lane in range(width):
-        other = at(layout.others.rows, first + lane)
-        put(work, _FREE + lane, FULL ^ other)
-        for symmetry in range(SYMMETRY_COUNT):
-            put(work, _IMAGES + lane * SYMMETRY_COUNT + symmetry, image(other, symmetry))
-
-
-@inline
-def _finish_rows(layout: Layout, first: int, width: int, best: Bytes, table: Bytes) -> None:
-    for line in range(0, len(layout.columns), LANES):
-        length = min(LANES, len(layout.columns) - line)
-        for column in range(line, line + length):
+def _finish(layout: Layout, rows: Ints, first: int, best: Bytes, tile: Bytes, table: Bytes) -> None:
+    """Turn the best successors of a group of lanes into rows of the table."""
+    for line in range(0, layout.stride, LANES):
+        for column in range(line, line + LANES):
             # `codes.one_ply_earlier`: the top bit marks a win, or the draw that the minimum puts right.
             later = lanes.load(best, column * LANES)
             loss = lanes.minimum(lanes.subtract(lanes.splat(1), later), lanes.splat(DRAWN))
-            lanes.store(
-                best, column * LANES, lanes.where_bit(later, 7, loss, lanes.subtract(lanes.splat(0), later))
-            )
-        for lane in range(width):
-            target = (first + lane) * layout.stride
-            for column in range(line, line + length):
-                put(table, target + column, at(best, column * LANES + lane))
+            code = lanes.where_bit(later, 7, loss, lanes.subtract(lanes.splat(0), later))
+            lanes.store(best, column * LANES, code if column < len(layout.columns) else lanes.splat(0))
+        transpose(best, line * LANES, tile, 0)
+        for lane in range(min(LANES, len(rows) - first)):
+            lanes.store(table, at(rows, first + lane) * layout.stride + line, lanes.load(tile, lane * LANES))
 
 
 @kernel
-def _solve_band(
+def _solve_rows(
     layout: Layout,
     after: Successors,
     lattice: tuple[Ints, Ints],
-    rows: tuple[int, int],
-    work: Ints,
-    best: Bytes,
+    crossing: Crossing,
+    work: tuple[Ints, Bytes, Bytes],
     table: Bytes,
 ) -> None:
-    """`work` and `best` have a row for each group of lanes."""
-    (placed, without), (first, stop) = lattice, rows
-    for group in range(len(work)):
-        _start_rows(layout, first + group * LANES, min(LANES, stop - first - group * LANES), work[group])
-    for tile in range(0, len(placed), _TILE_COLUMNS):
-        for group in range(len(work)):
-            _offer_tile(
-                after,
-                placed,
-                tile,
-                without,
-                min(LANES, stop - first - group * LANES),
-                work[group],
-                best[group],
-            )
-    for group in range(len(work)):
-        _finish_rows(
-            layout, first + group * LANES, min(LANES, stop - first - group * LANES), best[group], table
-        )
+    """`best` has a row for each group of lanes."""
+    (placed, without), (words, best, tile), first = lattice, work, 0
+    while first < len(placed):
+        block, stop = (first, block_end(crossing, placed, first)), 0
+        for member in range(len(crossing.rows)):
+            if member == stop:
+                stop = band_end(crossing, member)
+                find_runs(crossing, after.layout, member, at(placed, first), after.quiet, after.one_taken)
+            group, lane = member // LANES, member % LANES
+            _gather(after, crossing, member, placed, block, words, lane)
+            if len(after.two_taken):
+                _offer_doubles(after, crossing, member, lattice, block, words, lane, best[group])
+            if lane == LANES - 1 or member == len(crossing.rows) - 1:
+                _offer(after.layout.others.stones, without, block, words, best[group])
+        first = block[1]
+    for group in range(len(best)):
+        _finish(layout, crossing.rows, group * LANES, best[group], tile, table)
 
 
 def solve_placing(subspace: Subspace, after: Successors, workers: Workers) -> Bytes:
     layout = layout_of(subspace)
     table = empty_bytes(len(layout.others.rows) * layout.stride)
     placed = subsets(FULL.bit_count() - subspace.other, subspace.mover + 1)
-    without = removals(subspace.other, subspace.mover + 1)
+    lattice = placed, removals(subspace.other, subspace.mover + 1)
 
-    band = rows_at_once(layout.stride)
-
-    def solve_rows(first: int, stop: int) -> None:
-        groups = -(-(stop - first) // LANES)
-        best = empty_bytes(groups * LANES * subspace.columns).reshape(groups, -1)
+    def solve_rows(rows: Ints) -> None:
+        groups = -(-len(rows) // LANES)
+        best = empty_bytes(groups * LANES * layout.stride).reshape(groups, -1)
         best.fill(WON_IN_ONE)
-        work = np.zeros((groups, _WORK_SIZE), np.int32)
-        _solve_band(layout, after, (placed, without), (first, stop), work, best, table)
+        work = np.zeros(MOST_RUNS * LANES, np.int32), best, empty_bytes(LANES * LANES)
+        _solve_rows(layout, after, lattice, new_crossing(layout.others, rows), work, table)
 
-    workers.over_rows(solve_rows, len(layout.others.rows), layout.stride, band)
+    workers.run(solve_rows, crossing_tasks(layout.others, layout.stride))
     return table

@@ -1,5 +1,7 @@
 """The first state of each moving-phase position: what its captures say, or else the count of its moves."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from horsemill.morris.board import FEWEST_STONES
@@ -7,7 +9,8 @@ from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing
 from horsemill.morris.rules import Rules
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import lanes
-from horsemill.morris.tables.compiled.bits import deposit, prefetch
+from horsemill.morris.tables.compiled.bits import deposit, extract
+from horsemill.morris.tables.compiled.crossing import cross_rows, crossing_tasks, new_crossing
 from horsemill.morris.tables.compiled.geometry import (
     CLOSER_STONES,
     CLOSER_TARGETS,
@@ -15,11 +18,12 @@ from horsemill.morris.tables.compiled.geometry import (
     FULL,
     MILLS,
     Bytes,
+    Ints,
     Longs,
     closing_lines,
 )
 from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.layout import Layout, empty_bytes, layout_of, offset_of, rows_at_once
+from horsemill.morris.tables.compiled.layout import Layout, empty_bytes, layout_of, offset_of, rank
 from horsemill.morris.tables.compiled.planes import bit_planes, list_planes, plane
 from horsemill.morris.tables.compiled.states import (
     BLOCKED,
@@ -33,8 +37,6 @@ from horsemill.morris.tables.compiled.states import (
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
-# Neighbouring rows look up neighbouring captures, so a run of rows is done a tile of columns at a time.
-_TILE_LINES = 4
 _CLOSER_FIELDS = 5  # three planes with a stone, the target's plane, and the edge
 
 _STATE_OF_CAPTURE = np.array(
@@ -44,6 +46,13 @@ _STATE_OF_CAPTURE = np.array(
     ],
     np.uint8,
 )
+
+
+class _Work(NamedTuple):
+    fields: Longs
+    slides: Longs
+    best: Bytes  # for each column of a line
+    captures: Bytes  # for each column of a row
 
 
 @inline
@@ -82,75 +91,64 @@ def _count_slides(side: Side, planes: Longs, row: int, work: Longs) -> None:
 
 
 @inline
-def _describe_closers(free: int, closers: Longs) -> None:
-    """Write how many fields follow, then the fields of each slide that can close a mill in a row."""
-    fields = 1
+def _describe_closers(free: int, closers: Longs) -> int:
+    """Write the fields of each slide that can close a mill in a row, and count them."""
+    fields = 0
     for closer in range(len(CLOSER_STONES)):
         if (at(CLOSER_STONES, closer) | at(CLOSER_TARGETS, closer)) & ~free == 0:
             fields = list_planes(at(CLOSER_STONES, closer), free, closers, fields)
             fields = list_planes(at(CLOSER_TARGETS, closer), free, closers, fields) + 1
-            put(closers, fields - 1, at(EDGES, closer % len(EDGES)))
-    put(closers, 0, fields)
+            put(closers, fields - 1, extract(at(EDGES, closer % len(EDGES)), free))
+    return fields
 
 
 @inline
-def _list_closers(planes: Longs, first: int, stop: int, closers: Longs, out: Longs) -> int:
-    """List each slide that closes a mill in some lines of a row, as its column above its edge."""
+def _list_closers(planes: Longs, line: int, closers: Longs, fields: int, out: Longs) -> int:
+    """List the slides that close a mill somewhere in a line: a bit for each such column, and the edge."""
     count = 0
-    for closer in range(1, at(closers, 0), _CLOSER_FIELDS):
-        one, two, three = at(closers, closer), at(closers, closer + 1), at(closers, closer + 2)
-        target, edge = at(closers, closer + 3), at(closers, closer + 4)
-        for line in range(first, stop):
-            bits = plane(planes, line, one) & plane(planes, line, two) & plane(planes, line, three)
-            bits &= ~plane(planes, line, target)
-            while bits:
-                put(out, count, line * LANES + trailing_zeros(bits) << 32 | edge)
-                bits, count = bits & bits - 1, count + 1
+    for closer in range(0, fields, _CLOSER_FIELDS):
+        bits = plane(planes, line, at(closers, closer)) & plane(planes, line, at(closers, closer + 1))
+        bits &= plane(planes, line, at(closers, closer + 2)) & ~plane(planes, line, at(closers, closer + 3))
+        put(out, count, bits)
+        put(out, count + 1, at(closers, closer + 4))
+        count += 2 * (bits != 0)
     return count
 
 
 @inline
-def _seed_captures(
-    side: Side, after: Layout, captures: Bytes, row: int, count: int, slides: Longs, best: Bytes
-) -> None:
-    other = at(side.layout.others.rows, row)
-    for number in range(count):
-        column, edge = at(slides, number) >> 32, at(slides, number) & FULL
-        offset = offset_of(after, other, deposit(at(side.layout.columns, column), FULL ^ other) ^ edge)
-        prefetch(captures, offset)
-        put(slides, number, column << 32 | offset)
-        put(best, column, codes.WON_IN_ONE)
-    for number in range(count):
-        column, offset = at(slides, number) >> 32, at(slides, number) & 0xFFFFFFFF
-        code = min(at(best, column), at(captures, offset))
-        put(best, column, code)
-        put(side.states, row * side.layout.stride + column, at(_STATE_OF_CAPTURE, code))
+def _seed_captures(side: Side, planes: Longs, row: int, work: _Work) -> None:
+    layout, start = side.layout, row * side.layout.stride
+    fields = _describe_closers(FULL ^ at(layout.others.rows, row), work.fields)
+    for first in range(0, layout.stride, LANES):
+        lanes.store(work.best, 0, lanes.splat(codes.WON_IN_ONE))
+        for number in range(0, _list_closers(planes, first // LANES, work.fields, fields, work.slides), 2):
+            bits, edge = at(work.slides, number), at(work.slides, number + 1)
+            while bits:
+                lane, bits = trailing_zeros(bits), bits & bits - 1
+                moved = rank(layout.movers, at(layout.columns, first + lane) ^ edge)
+                code = min(at(work.best, lane), at(work.captures, moved))
+                put(work.best, lane, code)
+                put(side.states, start + first + lane, at(_STATE_OF_CAPTURE, code))
 
 
 @kernel
-def _seed(
-    side: Side,
-    after: Layout,
-    captures: Bytes,
-    planes: Longs,
-    rows: tuple[int, int],
-    work: tuple[Longs, Longs, Bytes],
-) -> None:
-    (first, stop), (closers, slides, best) = rows, work
+def _seed(side: Side, after: Layout, captures: Bytes, planes: Longs, rows: Ints, work: _Work) -> None:
+    """Unless the side flies, each row holds at first the best capture for each set that has just moved."""
     lines = side.layout.stride // LANES
-    for row in range(first, stop):
+    for number in range(len(rows)):
+        row = at(rows, number)
         if side.flies:
-            _seed_flights(side, after, captures, row, best)
+            _seed_flights(side, after, captures, row, work.best)
         else:
-            _count_slides(side, planes, row, slides)
-            _describe_closers(FULL ^ at(side.layout.others.rows, row), closers[row - first])
-    for tile in range(0, 0 if side.flies else lines, _TILE_LINES):
-        for row in range(first, stop):
-            count = _list_closers(planes, tile, min(tile + _TILE_LINES, lines), closers[row - first], slides)
-            _seed_captures(side, after, captures, row, count, slides, best)
-    for line in range(first * lines, stop * lines):
-        put(side.soonest, line, soonest_above(side.states, line, 0))
-        put(side.waiting, line, loss_above(side.states, line, BLOCKED))
+            for line in range(lines):
+                lanes.store(
+                    work.captures, line * LANES, lanes.load(side.states, (row * lines + line) * LANES)
+                )
+            _count_slides(side, planes, row, work.fields)
+            _seed_captures(side, planes, row, work)
+        for line in range(row * lines, (row + 1) * lines):
+            put(side.soonest, line, soonest_above(side.states, line, 0))
+            put(side.waiting, line, loss_above(side.states, line, BLOCKED))
 
 
 def seed_side(subspace: Subspace, rules: Rules, captures: Bytes, workers: Workers) -> Side:
@@ -164,12 +162,18 @@ def seed_side(subspace: Subspace, rules: Rules, captures: Bytes, workers: Worker
     )
     planes = bit_planes(layout)
 
-    def seed_rows(first: int, stop: int) -> None:
-        closers = np.empty((stop - first, 1 + _CLOSER_FIELDS * len(CLOSER_STONES)), np.int64)
-        slides = np.empty(_TILE_LINES * LANES * len(EDGES), np.int64)
+    def seed_rows(rows: Ints) -> None:
+        if not flies:
+            cross_rows(layout, after, new_crossing(layout.others, rows), captures, side.states, rows)
+        fields, slides = np.empty((2, _CLOSER_FIELDS * len(CLOSER_STONES)), np.int64)
         _seed(
-            side, after, captures, planes, (first, stop), (closers, slides, np.empty(layout.stride, np.uint8))
+            side,
+            after,
+            captures,
+            planes,
+            rows,
+            _Work(fields, slides, empty_bytes(LANES), empty_bytes(layout.stride)),
         )
 
-    workers.over_rows(seed_rows, len(layout.others.rows), layout.stride, rows_at_once(layout.stride))
+    workers.run(seed_rows, crossing_tasks(layout.others, layout.stride))
     return side
