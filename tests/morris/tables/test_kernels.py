@@ -12,6 +12,7 @@ from horsemill.morris import CLASSIC, TOURNAMENT, Position
 from horsemill.morris.board import SYMMETRIES, image_of
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.census import Census
+from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.layout import classes_of, row_keys
 from horsemill.morris.tables.compiled.packing import pick_codes
 from horsemill.morris.tables.compiled.placing import solve_placing
@@ -44,7 +45,8 @@ def test_one_ply_back_from_random_tables(numbers, rules):
 
     @cache
     def table(one):
-        return np.random.default_rng(list(one)).integers(1, 120, table_bytes(one), np.uint8) * 2 + 1
+        padded = np.random.default_rng(list(one)).integers(1, 120, table_bytes(one) + 64, np.uint8) * 2 + 1
+        return padded[:-64]
 
     def later_code(position):
         return (
@@ -54,9 +56,10 @@ def test_one_ply_back_from_random_tables(numbers, rules):
     def read_rows(one, first, stop):
         return table(one)[first * one.stride : stop * one.stride]
 
+    arena = Arena(table_bytes(subspace) + 2 * table_bytes(subspace.after()))
     with Workers(2) as workers:
-        after = successors_of(subspace, rules, table(subspace.after()), read_rows, workers)
-        result = (solve_placing if subspace.placing else derive_sliding)(subspace, after, workers)
+        after = successors_of(subspace, rules, table(subspace.after()), read_rows, workers, arena)
+        result = (solve_placing if subspace.placing else derive_sliding)(subspace, after, workers, arena)
     chance, checked = random.Random(0), 0
     while checked < 40:
         position = random_position(subspace, rules, chance)
@@ -110,7 +113,7 @@ def test_three_readers_get_back_what_was_packed(share_drawn, tmp_path):
     with Workers(2) as workers:
         store = Store(tmp_path, CLASSIC, workers)
         store.write_finished(subspace, table, Census(*subspace, 0, 0, 0, None, None, None, None))
-        assert np.array_equal(store.read_table(subspace), table)
+        assert np.array_equal(store.read_table(subspace, Arena(len(table))), table)
     assert np.array_equal(
         store.read_rows(subspace, 17, 31), table[17 * subspace.stride : 31 * subspace.stride]
     )

@@ -23,6 +23,8 @@ from horsemill.errors import CorruptTableError, LimitError, MissingTableError, S
 from horsemill.morris import Position, Tablebase
 from horsemill.morris.tables import solver, store
 from horsemill.morris.tables.compiled import retrograde
+from horsemill.morris.tables.compiled.arena import Arena
+from horsemill.morris.tables.plan import table_bytes
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
@@ -250,7 +252,7 @@ def test_a_working_file_under_a_tables_name_is_refused(spare):
         subspace = Subspace.of(POSITION)
         working = store.Store(spare, morris.CLASSIC, workers)
         working.survey([subspace])
-        working.write_scratch(subspace, working.read_table(subspace), 2)
+        working.write_scratch(subspace, working.read_table(subspace, Arena(table_bytes(subspace))), 2)
     (spare / store.SCRATCH / NAME).replace(spare / NAME)
     with pytest.raises(CorruptTableError, match="working file"):
         Tablebase.open(spare).probe_many([POSITION.mover], [POSITION.other])

@@ -30,6 +30,7 @@ class Step:
     method: Literal["retrograde", "derive", "place"]
     outputs: tuple[Subspace, ...]
     reads: dict[Subspace, int]  # how many rows of each table come from disk
+    takes_two: bool = False  # whether a move may take two stones
     follows_on: bool = False  # whether the step before hands over the table of the quiet moves
     keeps: dict[Subspace, int] = field(default_factory=dict)  # how many rows go to a scratch file
     frees: list[Subspace] = field(default_factory=list)  # scratch files that nothing later reads
@@ -40,9 +41,12 @@ class Step:
 
     @property
     def memory(self) -> int:
-        after = self.outputs[0].after()
+        """The bytes of its tables, and of the captures beside them. In a pair, the later side's count."""
+        after = min(self.outputs).after()
         tables = self.outputs if self.method == "retrograde" else (*self.outputs, after)
-        return sum(map(table_bytes, tables)) + classes_of(after.other).mill_rows * after.stride
+        classes = classes_of(after.other)
+        rows = classes.mill_rows + classes.double_rows * self.takes_two
+        return sum(map(table_bytes, tables)) + rows * after.stride
 
 
 def _capture_reads(subspace: Subspace, rules: Rules) -> dict[Subspace, int]:
@@ -60,7 +64,7 @@ def _step_for(subspace: Subspace, rules: Rules, finished: Collection[Subspace]) 
         pair = tuple(dict.fromkeys([subspace, after]))
         return Step("retrograde", pair, _capture_reads(subspace, rules) | _capture_reads(after, rules))
     reads = _capture_reads(subspace, rules) | {after: row_count(after)}
-    return Step("place" if subspace.placing else "derive", (subspace,), reads)
+    return Step("place" if subspace.placing else "derive", (subspace,), reads, 2 in subspace.captures(rules))
 
 
 def plan_steps(

@@ -16,6 +16,7 @@ from horsemill.errors import InputError, LimitError, StorageError
 from horsemill.machine import Progress, available_memory, format_bytes
 from horsemill.morris.board import FEWEST_STONES, STONES_EACH
 from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.counting import take_census
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.placing import solve_placing
@@ -83,7 +84,8 @@ def solve(
             if on_plan:
                 on_plan(plan)
         store.write_manifest()
-        _Run(store, rules, workers, progress).take(steps)
+        arena = Arena(max((step.memory for step in steps), default=0))
+        _Run(store, rules, workers, arena, progress).take(steps)
         store.clear_scratch(subspaces)
     censuses = [file.description["census"] for file in store.finished.values()]
     positions = sum(census["wins"] + census["draws"] + census["losses"] for census in censuses)
@@ -124,8 +126,11 @@ def _check_room(plan: SolvePlan) -> None:
 
 
 class _Run:
-    def __init__(self, store: Store, rules: Rules, workers: Workers, progress: Progress | None) -> None:
+    def __init__(
+        self, store: Store, rules: Rules, workers: Workers, arena: Arena, progress: Progress | None
+    ) -> None:
         self._store, self._rules, self._workers, self._progress = store, rules, workers, progress
+        self._arena = arena
         self._handed_over: list[Bytes] = []
 
     def take(self, steps: list[Step]) -> None:
@@ -142,7 +147,7 @@ class _Run:
 
     def _take(self, step: Step, report: Callable[[float], None]) -> None:
         if not step.follows_on:
-            self._handed_over.clear()
+            self._arena.clear()
         tables = self._solve_pair(step, report) if step.method == "retrograde" else self._solve_one(step)
         # The stored table of a pair comes first, since the other can be derived from it.
         for subspace in sorted(tables, key=lambda subspace: not subspace.stored):
@@ -158,18 +163,22 @@ class _Run:
         self._handed_over = list(tables.values())
 
     def _solve_pair(self, step: Step, report: Callable[[float], None]) -> dict[Subspace, Bytes]:
-        read_rows, workers = self._store.read_rows, self._workers
+        workers, sides = self._workers, []
         # The side with more stones has more captures to hold, so it goes while memory is still free.
         order = sorted(step.outputs, reverse=True)
-        sides = [
-            seed_side(one, self._rules, best_captures(one, 1, read_rows, workers), workers) for one in order
-        ]
+        for subspace in order:
+            captures = best_captures(subspace, 1, self._store.read_rows, workers, self._arena)
+            sides.append(seed_side(subspace, self._rules, captures, workers, self._arena))
+            self._arena.drop_inputs()
         Retrograde(sides, workers).run(lambda settled: report(0.25 + 0.7 * settled))
         return {subspace: finish_side(side, workers) for subspace, side in zip(order, sides, strict=True)}
 
     def _solve_one(self, step: Step) -> dict[Subspace, Bytes]:
         (subspace,) = step.outputs
-        quiet = self._handed_over.pop() if step.follows_on else self._store.read_table(subspace.after())
-        after = successors_of(subspace, self._rules, quiet, self._store.read_rows, self._workers)
+        store, workers, arena = self._store, self._workers, self._arena
+        quiet = self._handed_over.pop() if step.follows_on else store.read_table(subspace.after(), arena)
+        after = successors_of(subspace, self._rules, quiet, store.read_rows, workers, arena)
         method = solve_placing if step.method == "place" else derive_sliding
-        return {subspace: method(subspace, after, self._workers)}
+        table = method(subspace, after, workers, arena)
+        arena.drop_inputs()
+        return {subspace: table}

@@ -14,8 +14,9 @@ import zstandard
 from horsemill.errors import CorruptTableError, MissingTableError, StorageError
 from horsemill.morris.rules import Rules
 from horsemill.morris.tables.census import Census
+from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.geometry import Bytes
-from horsemill.morris.tables.compiled.layout import classes_of, empty_bytes, row_keys
+from horsemill.morris.tables.compiled.layout import classes_of, row_keys
 from horsemill.morris.tables.compiled.packing import join_blocks, split_blocks
 from horsemill.morris.tables.compiled.thinning import thinned_bytes
 from horsemill.morris.tables.file import TableFile, file_pieces
@@ -92,9 +93,9 @@ class Store:
         self._read_into(subspace, first * subspace.stride, out)
         return out
 
-    def read_table(self, subspace: Subspace) -> Bytes:
+    def read_table(self, subspace: Subspace, arena: Arena) -> Bytes:
         rows, stride = len(classes_of(subspace.other).rows), subspace.stride
-        table = empty_bytes(rows * stride)
+        table = arena.for_input(rows * stride)
         self._workers.over_rows(
             lambda first, stop: self._read_into(
                 subspace, first * stride, table[first * stride : stop * stride]

@@ -80,6 +80,21 @@ def deposit(_: Any, value: Any, mask: Any) -> Any:
 
 
 @primitive
+def lesser(_: Any, left: Any, right: Any) -> Any:
+    """`min` without a branch, which LLVM is apt to choose in a loop even where it cannot be predicted."""
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        excess = builder.sub(*args)
+        # Empty assembly, on any processor: it only hides the pattern from the optimiser.
+        mask = builder.asm(
+            ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [builder.ashr(excess, _WORD(63))], False
+        )
+        return builder.add(args[1], builder.and_(excess, mask))
+
+    return types.int64(types.int64, types.int64), build
+
+
+@primitive
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
         address = builder.bitcast(element_address(context, builder, array, *args), cgutils.voidptr_t)

@@ -4,7 +4,7 @@ The result has the layout of the table that a quiet move would lead to, but only
 It holds the code of the position after the capture that is best for the capturer. Its padding is undefined.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,18 +14,41 @@ from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import deposit
 from horsemill.morris.tables.compiled.geometry import FULL, Bytes, Ints
 from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.lattice import removals, transpose, where_stone
+from horsemill.morris.tables.compiled.lattice import (
+    WORDS_A_LINE,
+    byte_of_words,
+    removals,
+    transpose,
+    where_stone,
+)
 from horsemill.morris.tables.compiled.layout import MILLS_SHIFT, Layout, empty_bytes, layout_of, place_of
 from horsemill.morris.tables.subspace import Subspace
 
 
+class _Work(NamedTuple):
+    """The lower rows, a lane each, and then tiles of 64 lines."""
+
+    woven: Bytes
+    lines: Bytes
+    words: Ints  # the same memory as `lines`
+    turned: Bytes
+    bests: Bytes
+
+
 @inline
-def _best_of_column(
-    layout: Layout, column: int, without: Ints, woven: Bytes, places: Ints, first: int
-) -> Any:
-    stones = layout.movers.stones
-    low_flags = lanes.byte_of_words(places, first, MILLS_SHIFT)
-    high_flags = lanes.byte_of_words(places, first, MILLS_SHIFT + 8)
+def _find_mills(layout: Layout, first_row: int, rows: int, first: int, words: Ints) -> None:
+    """A line for each row, with a word for each column: which of its stones stand in mills."""
+    for lane in range(rows):
+        free = FULL ^ at(layout.others.rows, first_row + lane)
+        for word in range(min(WORDS_A_LINE, len(layout.columns) - first)):
+            place = place_of(layout.movers, deposit(at(layout.columns, first + word), free))
+            put(words, lane * WORDS_A_LINE + word, place >> MILLS_SHIFT)
+
+
+@inline
+def _best_of_column(layout: Layout, column: int, without: Ints, woven: Bytes, mills: Bytes) -> Any:
+    stones, word = layout.movers.stones, column % WORDS_A_LINE
+    low_flags, high_flags = byte_of_words(mills, word, 0), byte_of_words(mills, word, 1)
     best = of_all = all_in_mills = lanes.splat(WON_IN_ONE)
     for stone in range(stones):
         taken = lanes.load(woven, at(without, column * stones + stone))
@@ -43,38 +66,35 @@ def _take(
     lower: Bytes,
     without: Ints,
     out: Bytes,
-    work: tuple[Bytes, Bytes, Ints],
+    work: _Work,
 ) -> None:
     """Fill `count` rows of `out`, the table's rows from `first` on, from the same rows of `lower`."""
-    woven, tiles, places = work
-    lower_stride, turned = len(woven) // LANES, LANES * LANES
+    woven, lines, words, turned, bests = work
+    lower_stride = len(woven) // LANES
     for start in range(0, count, LANES):
         width = min(LANES, count - start)
         for line in range(0, lower_stride, LANES):
             for lane in range(width):
-                lanes.store(tiles, lane * LANES, lanes.load(lower, (start + lane) * lower_stride + line))
-            transpose(tiles, 0, woven, line * LANES)
+                lanes.store(lines, lane * LANES, lanes.load(lower, (start + lane) * lower_stride + line))
+            transpose(lines, 0, LANES, woven, line * LANES)
         for line in range(0, len(layout.columns), LANES):
-            length = min(LANES, len(layout.columns) - line)
-            for lane in range(width):
-                free = FULL ^ at(layout.others.rows, first + start + lane)
-                for column in range(length):
-                    victims = deposit(at(layout.columns, line + column), free)
-                    put(places, column * LANES + lane, place_of(layout.movers, victims))
-            for column in range(length):
-                best = _best_of_column(layout, line + column, without, woven, places, column * LANES)
-                lanes.store(tiles, column * LANES, best)
-            transpose(tiles, 0, tiles, turned)
-            for lane in range(width):
+            for column in range(line, min(line + LANES, len(layout.columns))):
+                if column % WORDS_A_LINE == 0:
+                    _find_mills(layout, first + start, width, column, words)
+                    transpose(lines, 0, LANES, turned, 0)
                 lanes.store(
-                    out, (start + lane) * layout.stride + line, lanes.load(tiles, turned + lane * LANES)
+                    bests, (column - line) * LANES, _best_of_column(layout, column, without, woven, turned)
                 )
+            transpose(bests, 0, LANES, turned, 0)
+            for lane in range(width):
+                lanes.store(out, (start + lane) * layout.stride + line, lanes.load(turned, lane * LANES))
 
 
 def take_one(subspace: Subspace, first: int, stop: int, lower: Bytes, out: Bytes) -> None:
     """Fill `out` with rows of the best captures in `subspace`, from those rows with one stone taken."""
     woven = empty_bytes(subspace._replace(mover=subspace.mover - 1).stride * LANES)
-    work = woven, empty_bytes(2 * LANES * LANES), np.zeros(LANES * LANES, np.int32)
+    lines, turned, bests = empty_bytes(3 * LANES * LANES).reshape(3, -1)
+    work = _Work(woven, lines, lines.view(np.int32), turned, bests)
     _take(
         layout_of(subspace), first, stop - first, lower, removals(subspace.other, subspace.mover), out, work
     )

@@ -2,17 +2,19 @@
 
 Every symmetry keeps the low and the high half of a set apart. A band is the rows that share their high half,
 and a block is the columns that do. For each low half of the mover, all of a band's positions in a block then
-lie in one short run of bytes in the other table, which is worked out and fetched once.
+lie in one short run of bytes in the other table, which is worked out and copied once.
 """
 
 from functools import cache
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from horsemill.morris.kernels import at, inline, kernel, popcount, put
-from horsemill.morris.tables.compiled.bits import deposit, extract, prefetch
+from horsemill.morris.tables.compiled import lanes
+from horsemill.morris.tables.compiled.bits import deposit, extract, lesser, prefetch
 from horsemill.morris.tables.compiled.geometry import FULL, SYMMETRY_COUNT, Bytes, Ints, Longs, image
 from horsemill.morris.tables.compiled.lanes import LANES
 from horsemill.morris.tables.compiled.layout import (
@@ -29,7 +31,7 @@ from horsemill.morris.tables.compiled.layout import (
     symmetry_of,
 )
 
-_TASK_ROWS = 512
+_TASK_ROWS = 1024
 _TASK_BYTES = 1 << 24
 
 # The parts of a run: its row's free points in the low half, the symmetry, a bit for each of the mover's
@@ -38,6 +40,8 @@ RUN_MILLS_SHIFT = 16
 _OFFSET_SHIFT = 32
 
 MOST_RUNS = comb(HALF, HALF // 2)
+_MOST_CODES = comb(HALF, HALF // 3) * comb(HALF - HALF // 3, HALF // 3)
+_RUNS_AHEAD = 20
 
 
 class Crossing(NamedTuple):
@@ -47,6 +51,7 @@ class Crossing(NamedTuple):
     sets: Ints
     images: Ints  # of each row's low half
     runs: Longs  # of the band and block in hand, by the rank of the mover's low half
+    codes: NDArray[np.uint16]  # what those runs hold
 
 
 def crossing_tasks(classes: Classes, row_bytes: int) -> list[Ints]:
@@ -74,6 +79,7 @@ def new_crossing(classes: Classes, rows: Ints) -> Crossing:
         classes.rows[rows],
         np.empty(len(rows) * SYMMETRY_COUNT, np.int32),
         np.empty(MOST_RUNS, np.int64),
+        np.empty(_MOST_CODES + LANES, np.uint16),
     )
     _fill_images(crossing)
     return crossing
@@ -107,30 +113,48 @@ def band_end(crossing: Crossing, first: int) -> int:
 
 
 @inline
-def find_runs(
-    crossing: Crossing, after: Layout, member: int, column: int, one: Bytes, another: Bytes
-) -> None:
-    """Fill in the runs for the band of a member and the block of a column. Fetch them from two arrays."""
-    other = at(crossing.sets, member)
-    mover = deposit(column, FULL ^ other)
-    own_lows, other_lows = popcount(mover & HALF_MASK), popcount(other & HALF_MASK)
-    first_rank = at(after.others.high_ranks, mover >> HALF)
-    length = _half_count(HALF - own_lows, other_lows)
-    for number in range(_half_count(HALF, own_lows)):
+def _find_runs(crossing: Crossing, after: Layout, other: int, mover: int, count: int) -> None:
+    first_rank, lowest = at(after.others.high_ranks, mover >> HALF), (1 << popcount(other & HALF_MASK)) - 1
+    for number in range(count):
         place = at(after.others.places, first_rank + number)
         row, symmetry = row_of(place), symmetry_of(place)
         free = FULL ^ at(after.others.rows, row)
-        first_of_run = extract(image(other & ~HALF_MASK, symmetry), free) | (1 << other_lows) - 1
-        offset = row * after.stride + rank(after.movers, first_of_run)
-        for line in range(offset & -LANES, offset + length, LANES):
-            prefetch(one, min(line, len(one)))
-            prefetch(another, min(line, len(another)))
-        mills = (place & SYMMETRIC - 1) >> MILLS_SHIFT
-        put(
-            crossing.runs,
-            number,
-            free & HALF_MASK | symmetry << HALF | mills << RUN_MILLS_SHIFT | offset << _OFFSET_SHIFT,
-        )
+        column = rank(after.movers, extract(image(other & ~HALF_MASK, symmetry), free) | lowest)
+        run = free & HALF_MASK | symmetry << HALF | (place & SYMMETRIC - 1) >> MILLS_SHIFT << RUN_MILLS_SHIFT
+        put(crossing.runs, number, run | row * after.stride + column << _OFFSET_SHIFT)
+
+
+@inline
+def _prefetch_run(source: Bytes, offset: int, length: int) -> None:
+    for line in range(offset & -LANES, min(offset + length, len(source)), LANES):
+        prefetch(source, line)
+
+
+@inline
+def fetch_runs(
+    crossing: Crossing, after: Layout, member: int, column: int, quiet: Bytes, taken: Bytes
+) -> None:
+    """Copy what two arrays hold for the band of a member and the block of a column.
+
+    Either array may stop after any row, and must have a line of readable bytes after its end.
+    """
+    other = at(crossing.sets, member)
+    mover = deposit(column, FULL ^ other)
+    own_lows = popcount(mover & HALF_MASK)
+    count, length = _half_count(HALF, own_lows), _half_count(HALF - own_lows, popcount(other & HALF_MASK))
+    _find_runs(crossing, after, other, mover, count)
+    for number in range(-_RUNS_AHEAD, count):
+        if number + _RUNS_AHEAD < count:
+            _prefetch_run(quiet, at(crossing.runs, number + _RUNS_AHEAD) >> _OFFSET_SHIFT, length)
+            _prefetch_run(taken, at(crossing.runs, number + _RUNS_AHEAD) >> _OFFSET_SHIFT, length)
+        if number >= 0:
+            run = at(crossing.runs, number)
+            offset, start = run >> _OFFSET_SHIFT, number * length
+            for step in range(0, length, LANES):
+                low = lanes.load(quiet, lesser(offset + step, len(quiet)))
+                high = lanes.load(taken, lesser(offset + step, len(taken)))
+                lanes.store_pairs(crossing.codes, start + step, low, high)
+            put(crossing.runs, number, run + (start - offset << _OFFSET_SHIFT))
 
 
 @inline
@@ -139,32 +163,28 @@ def run_of(crossing: Crossing, low_free: int, column: int) -> int:
 
 
 @inline
-def offset_in_run(crossing: Crossing, member: int, run: int) -> int:
+def codes_in(crossing: Crossing, member: int, run: int) -> int:
+    """The byte from `quiet`, and above it that from `taken`."""
     turned = at(crossing.images, member * SYMMETRY_COUNT + (run >> HALF & SYMMETRY_COUNT - 1))
-    return (run >> _OFFSET_SHIFT) + low_rank(extract(turned, run))
+    return int(at(crossing.codes, (run >> _OFFSET_SHIFT) + low_rank(extract(turned, run))))
 
 
 @kernel
 def cross_rows(
-    layout: Layout, after: Layout, crossing: Crossing, source: Bytes, out: Bytes, rows: Ints
+    layout: Layout, after: Layout, crossing: Crossing, quiet: Bytes, taken: Bytes, out: Any, rows: Ints
 ) -> None:
-    """Fill some rows of `out` with what `source` says once the mover stands there and the other side moves.
-
-    `source` may stop after the rows with a mill. What a set without one gets is then undefined.
-    """
-    first, last = 0, len(source) - 1
+    """Fill some rows of `out` with the codes once the mover stands there: as many bytes of them as fit."""
+    first = 0
     while first < len(layout.columns):
         end, stop = block_end(crossing, layout.columns, first), 0
         for member in range(len(rows)):
             if member == stop:
                 stop = band_end(crossing, member)
-                find_runs(crossing, after, member, at(layout.columns, first), source, source[:0])
+                fetch_runs(crossing, after, member, at(layout.columns, first), quiet, taken)
             low_free, start = HALF_MASK & ~at(crossing.sets, member), at(rows, member) * layout.stride
-            for ahead in range(start + first, start + end, LANES):
-                prefetch(out, ahead + end - first + LANES)
+            for ahead in range(start + first, start + end, LANES // out.itemsize):
+                prefetch(out, ahead + layout.stride)
             for column in range(first, end):
-                offset = offset_in_run(
-                    crossing, member, run_of(crossing, low_free, at(layout.columns, column))
-                )
-                put(out, start + column, at(source, min(offset, last)))
+                run = run_of(crossing, low_free, at(layout.columns, column))
+                put(out, start + column, codes_in(crossing, member, run))
         first = end

@@ -1,6 +1,6 @@
 """Vectors of 64 unsigned bytes for kernels. LLVM turns them into whatever SIMD the processor has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -36,6 +36,14 @@ def _address(context: Any, builder: Any, array: Any, args: Any, kind: Any = _VEC
     return builder.bitcast(element_address(context, builder, array, *args[:2]), kind.as_pointer())
 
 
+def _shuffle(builder: Any, two: Sequence[Any], order: Sequence[int]) -> Any:
+    return builder.shuffle_vector(*two, ir.Constant(ir.VectorType(cgutils.int32_t, len(order)), list(order)))
+
+
+def _zip_order(width: int) -> list[int]:
+    return [lane // 2 + lane % 2 * width for lane in range(2 * width)]
+
+
 def _operation(signature: Any, emit: Callable[..., Any]) -> Any:
     return signature, lambda _context, builder, _signature, args: emit(builder, *args)
 
@@ -57,46 +65,37 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @primitive
-def byte_of_words(_: Any, words: Any, index: Any, shift: Any) -> Any:
-    """Eight bits, from `shift` up, of each of 64 int32 in an array."""
+def store_pairs(_: Any, array: Any, index: Any, low: Any, high: Any) -> Any:
+    """Fill 64 uint16 with their low and high bytes."""
 
-    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        kind = ir.VectorType(cgutils.int32_t, LANES)
-        loaded = builder.load(_address(context, builder, words, args, kind), align=4)
-        return builder.trunc(builder.lshr(loaded, _splat(builder, args[2], cgutils.int32_t)), _VECTOR)
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        pairs = _shuffle(builder, args[2:], _zip_order(LANES))
+        builder.store(pairs, _address(context, builder, array, args, pairs.type), align=2)
 
-    return _lanes(words, types.int64, types.int64), build
+    return types.none(array, types.int64, _lanes, _lanes), build
 
 
 @primitive
-def transpose_square(_: Any, source: Any, first: Any, out: Any, index: Any) -> Any:
-    """Transpose `SQUARE` lines of `SQUARE` bytes. In both arrays, lines start 64 bytes apart."""
+def transpose_square(_: Any, source: Any, first: Any, step: Any, out: Any, index: Any) -> Any:
+    """Transpose `SQUARE` lines of `SQUARE` bytes. They start `step` bytes apart, and in `out` 64."""
     kind, half = ir.VectorType(_BYTE, SQUARE), SQUARE // 2
-    zips = [
-        ir.Constant(
-            ir.VectorType(cgutils.int32_t, SQUARE),
-            [start + lane // 2 + lane % 2 * SQUARE for lane in range(SQUARE)],
-        )
-        for start in (0, half)
-    ]
+    orders = _zip_order(SQUARE)[:SQUARE], _zip_order(SQUARE)[SQUARE:]
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
-        def lines(array: Any, data: Any, start: Any) -> list[Any]:
-            starts = [builder.add(start, start.type(line * LANES)) for line in range(SQUARE)]
+        def lines(array: Any, data: Any, start: Any, apart: Any) -> list[Any]:
+            starts = [builder.add(start, builder.mul(apart, start.type(line))) for line in range(SQUARE)]
             return [_address(context, builder, array, [data, each], kind) for each in starts]
 
-        vectors = [builder.load(address, align=1) for address in lines(source, *args[:2])]
+        vectors = [builder.load(address, align=1) for address in lines(source, *args[:3])]
         # Each perfect shuffle rotates the bits of (line, byte) by one.
         for _ in range(half.bit_length()):
             vectors = [
-                builder.shuffle_vector(vectors[line], vectors[line + half], order)
-                for line in range(half)
-                for order in zips
+                _shuffle(builder, vectors[line::half], order) for line in range(half) for order in orders
             ]
-        for vector, address in zip(vectors, lines(out, *args[2:]), strict=True):
+        for vector, address in zip(vectors, lines(out, *args[3:], args[2].type(LANES)), strict=True):
             builder.store(vector, address, align=1)
 
-    return types.none(source, types.int64, out, types.int64), build
+    return types.none(source, types.int64, types.int64, out, types.int64), build
 
 
 @primitive

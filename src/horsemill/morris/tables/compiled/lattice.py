@@ -12,8 +12,10 @@ import numpy as np
 from horsemill.morris.board import POINTS
 from horsemill.morris.kernels import at, inline, kernel, put
 from horsemill.morris.tables.compiled.geometry import Bytes, Ints
-from horsemill.morris.tables.compiled.lanes import LANES, SQUARE, transpose_square, where_bit
+from horsemill.morris.tables.compiled.lanes import LANES, SQUARE, load, transpose_square, where_bit
 from horsemill.morris.tables.compiled.layout import Classes, classes_of, rank, subsets
+
+WORDS_A_LINE = LANES // 4
 
 
 @kernel
@@ -36,11 +38,17 @@ def removals(row_stones: int, stones: int) -> Ints:
 
 
 @inline
-def transpose(source: Bytes, first: int, out: Bytes, index: int) -> None:
-    """Transpose 64 lines of 64 bytes."""
+def transpose(source: Bytes, first: int, step: int, out: Bytes, index: int) -> None:
+    """Transpose 64 lines of 64 bytes, which start `step` bytes apart."""
     for line in range(0, LANES, SQUARE):
         for lane in range(0, LANES, SQUARE):
-            transpose_square(source, first + line * LANES + lane, out, index + lane * LANES + line)
+            transpose_square(source, first + line * step + lane, step, out, index + lane * LANES + line)
+
+
+@inline
+def byte_of_words(tile: Bytes, word: int, byte: int) -> Any:
+    """One byte of the nth int32 of each line, once the lines have been transposed."""
+    return load(tile, (4 * word + byte) * LANES)
 
 
 @inline

@@ -189,7 +189,7 @@ def row_keys(classes: Classes) -> Ints:
 
 
 def empty_bytes(count: int) -> Bytes:
-    """Zeros that start on a cache line."""
-    spare = np.zeros(count + LINE_BYTES, np.uint8)
+    """Zeros that start on a cache line, with another line after them that a vector may overshoot into."""
+    spare = np.zeros(count + 2 * LINE_BYTES, np.uint8)
     start = -spare.ctypes.data % LINE_BYTES
     return spare[start : start + count]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.kernels import at, inline, kernel, popcount, put
 from horsemill.morris.tables.codes import DRAWN, WON_IN_ONE
 from horsemill.morris.tables.compiled import lanes
+from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.bits import deposit, prefetch
 from horsemill.morris.tables.compiled.crossing import (
     MOST_RUNS,
@@ -12,80 +13,89 @@ from horsemill.morris.tables.compiled.crossing import (
     Crossing,
     band_end,
     block_end,
+    codes_in,
     crossing_tasks,
-    find_runs,
+    fetch_runs,
     new_crossing,
-    offset_in_run,
     run_of,
 )
 from horsemill.morris.tables.compiled.geometry import FULL, Bytes, Ints, mills_through
 from horsemill.morris.tables.compiled.lanes import LANES
-from horsemill.morris.tables.compiled.lattice import removals, transpose, where_stone
-from horsemill.morris.tables.compiled.layout import HALF_MASK, Layout, empty_bytes, layout_of, subsets
+from horsemill.morris.tables.compiled.lattice import (
+    WORDS_A_LINE,
+    byte_of_words,
+    removals,
+    transpose,
+    where_stone,
+)
+from horsemill.morris.tables.compiled.layout import (
+    HALF_MASK,
+    Layout,
+    empty_bytes,
+    layout_of,
+    offset_of,
+    subsets,
+)
 from horsemill.morris.tables.compiled.successors import Successors
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
 _COLUMNS_AHEAD = 4
+# Room for a block, in an odd number of lines so that the lanes spread over the cache.
+_LANE_WORDS = (-(-MOST_RUNS // WORDS_A_LINE) | 1) * WORDS_A_LINE
+_STONES_IN_TWO_MILLS = 5
 
 
 @inline
-def _gather(
-    after: Successors,
-    crossing: Crossing,
-    member: int,
-    placed: Ints,
-    block: tuple[int, int],
-    words: Ints,
-    target: int,
-) -> None:
+def _gather(crossing: Crossing, member: int, placed: Ints, block: tuple[int, int], words: Ints) -> None:
     """For a row and a block: the codes without and with a capture, and above them the stones in mills."""
-    low_free, last_capture = HALF_MASK & ~at(crossing.sets, member), len(after.one_taken) - 1
+    low_free, target = HALF_MASK & ~at(crossing.sets, member), member % LANES * _LANE_WORDS - block[0]
     for column in range(block[0], block[1]):
         run = run_of(crossing, low_free, at(placed, column))
-        offset = offset_in_run(crossing, member, run)
-        codes = at(after.quiet, offset) | at(after.one_taken, min(offset, last_capture)) << 8
-        put(words, target, run >> RUN_MILLS_SHIFT << RUN_MILLS_SHIFT | codes)
-        target += LANES
+        put(
+            words,
+            target + column,
+            run >> RUN_MILLS_SHIFT << RUN_MILLS_SHIFT | codes_in(crossing, member, run),
+        )
 
 
 @inline
 def _offer_doubles(
     after: Successors,
-    crossing: Crossing,
-    member: int,
+    other: int,
+    lane: int,
     lattice: tuple[Ints, Ints],
     block: tuple[int, int],
     words: Ints,
-    target: int,
     best: Bytes,
 ) -> None:
     """Offer singly the successors in which a placement may have taken two stones, and blank their words."""
-    (placed, without), other, lane = lattice, at(crossing.sets, member), member % LANES
+    (placed, without), count = lattice, after.layout.others.stones
     for column in range(block[0], block[1]):
-        offset = offset_in_run(crossing, member, run_of(crossing, HALF_MASK & ~other, at(placed, column)))
-        if offset < len(after.two_taken):
-            put(words, target + (column - block[0]) * LANES, WON_IN_ONE | WON_IN_ONE << 8)
+        word = lane * _LANE_WORDS + column - block[0]
+        if popcount(at(words, word) >> RUN_MILLS_SHIFT) >= _STONES_IN_TWO_MILLS:
+            put(words, word, WON_IN_ONE | WON_IN_ONE << 8)
             rest = stones = deposit(at(placed, column), FULL ^ other)
-            for stone in range(
-                column * after.layout.others.stones, (column + 1) * after.layout.others.stones
-            ):
-                mills = mills_through(stones, rest & -rest)
+            offset = offset_of(after.layout, other, stones)
+            for stone in range(column * count, (column + 1) * count):
+                mills, rest = mills_through(stones, rest & -rest), rest & rest - 1
                 code = at(
                     after.quiet if mills == 0 else after.one_taken if mills == 1 else after.two_taken, offset
                 )
                 put(best, at(without, stone) + lane, min(at(best, at(without, stone) + lane), code))
-                rest &= rest - 1
 
 
 @inline
-def _offer(stones: int, without: Ints, block: tuple[int, int], words: Ints, best: Bytes) -> None:
+def _offer(
+    stones: int, without: Ints, block: tuple[int, int], words: Bytes, tile: Bytes, best: Bytes
+) -> None:
     """Offer each set of the mover's stones after a placement to the sets with one stone less."""
     for column in range(block[0], block[1]):
-        start = (column - block[0]) * LANES
-        quiet, taken = lanes.byte_of_words(words, start, 0), lanes.byte_of_words(words, start, 8)
-        low_flags = lanes.byte_of_words(words, start, RUN_MILLS_SHIFT)
-        high_flags = lanes.byte_of_words(words, start, RUN_MILLS_SHIFT + 8)
+        word = (column - block[0]) % WORDS_A_LINE
+        if word == 0:
+            transpose(words, 4 * (column - block[0]), 4 * _LANE_WORDS, tile, 0)
+        quiet, taken = byte_of_words(tile, word, 0), byte_of_words(tile, word, 1)
+        low_flags, high_flags = byte_of_words(tile, word, 2), byte_of_words(tile, word, 3)
         for stone in range(stones):
             target = at(without, column * stones + stone)
             prefetch(best, target + _COLUMNS_AHEAD * LANES)
@@ -103,7 +113,7 @@ def _finish(layout: Layout, rows: Ints, first: int, best: Bytes, tile: Bytes, ta
             loss = lanes.minimum(lanes.subtract(lanes.splat(1), later), lanes.splat(DRAWN))
             code = lanes.where_bit(later, 7, loss, lanes.subtract(lanes.splat(0), later))
             lanes.store(best, column * LANES, code if column < len(layout.columns) else lanes.splat(0))
-        transpose(best, line * LANES, tile, 0)
+        transpose(best, line * LANES, LANES, tile, 0)
         for lane in range(min(LANES, len(rows) - first)):
             lanes.store(table, at(rows, first + lane) * layout.stride + line, lanes.load(tile, lane * LANES))
 
@@ -114,31 +124,31 @@ def _solve_rows(
     after: Successors,
     lattice: tuple[Ints, Ints],
     crossing: Crossing,
-    work: tuple[Ints, Bytes, Bytes],
+    work: tuple[Ints, Bytes, Bytes, Bytes],
     table: Bytes,
 ) -> None:
     """`best` has a row for each group of lanes."""
-    (placed, without), (words, best, tile), first = lattice, work, 0
+    (placed, without), (words, word_bytes, best, tile), first = lattice, work, 0
     while first < len(placed):
         block, stop = (first, block_end(crossing, placed, first)), 0
         for member in range(len(crossing.rows)):
             if member == stop:
                 stop = band_end(crossing, member)
-                find_runs(crossing, after.layout, member, at(placed, first), after.quiet, after.one_taken)
+                fetch_runs(crossing, after.layout, member, at(placed, first), after.quiet, after.one_taken)
             group, lane = member // LANES, member % LANES
-            _gather(after, crossing, member, placed, block, words, lane)
+            _gather(crossing, member, placed, block, words)
             if len(after.two_taken):
-                _offer_doubles(after, crossing, member, lattice, block, words, lane, best[group])
+                _offer_doubles(after, at(crossing.sets, member), lane, lattice, block, words, best[group])
             if lane == LANES - 1 or member == len(crossing.rows) - 1:
-                _offer(after.layout.others.stones, without, block, words, best[group])
+                _offer(after.layout.others.stones, without, block, word_bytes, tile, best[group])
         first = block[1]
     for group in range(len(best)):
         _finish(layout, crossing.rows, group * LANES, best[group], tile, table)
 
 
-def solve_placing(subspace: Subspace, after: Successors, workers: Workers) -> Bytes:
+def solve_placing(subspace: Subspace, after: Successors, workers: Workers, arena: Arena) -> Bytes:
     layout = layout_of(subspace)
-    table = empty_bytes(len(layout.others.rows) * layout.stride)
+    table = arena.for_output(len(layout.others.rows) * layout.stride)
     placed = subsets(FULL.bit_count() - subspace.other, subspace.mover + 1)
     lattice = placed, removals(subspace.other, subspace.mover + 1)
 
@@ -146,7 +156,8 @@ def solve_placing(subspace: Subspace, after: Successors, workers: Workers) -> By
         groups = -(-len(rows) // LANES)
         best = empty_bytes(groups * LANES * layout.stride).reshape(groups, -1)
         best.fill(WON_IN_ONE)
-        work = np.zeros(MOST_RUNS * LANES, np.int32), best, empty_bytes(LANES * LANES)
+        words = empty_bytes(4 * _LANE_WORDS * LANES)
+        work = words.view(np.int32), words, best, empty_bytes(LANES * LANES)
         _solve_rows(layout, after, lattice, new_crossing(layout.others, rows), work, table)
 
     workers.run(solve_rows, crossing_tasks(layout.others, layout.stride))

@@ -9,7 +9,8 @@ from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing
 from horsemill.morris.rules import Rules
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import lanes
-from horsemill.morris.tables.compiled.bits import deposit, extract
+from horsemill.morris.tables.compiled.arena import Arena
+from horsemill.morris.tables.compiled.bits import deposit, extract, lesser
 from horsemill.morris.tables.compiled.crossing import cross_rows, crossing_tasks, new_crossing
 from horsemill.morris.tables.compiled.geometry import (
     CLOSER_STONES,
@@ -86,8 +87,6 @@ def _count_slides(side: Side, planes: Longs, row: int, work: Longs) -> None:
             states, can_move = lanes.add(states, lanes.spread_bits(slides)), can_move | slides
         blocked = lanes.minimum(lanes.spread_bits(~can_move), lanes.splat(BLOCKED))
         lanes.store(side.states, (row * lines + line) * LANES, lanes.add(states, blocked))
-    for padding in range(len(side.layout.columns), side.layout.stride):
-        put(side.states, row * side.layout.stride + padding, UNLOSABLE)
 
 
 @inline
@@ -126,7 +125,7 @@ def _seed_captures(side: Side, planes: Longs, row: int, work: _Work) -> None:
             while bits:
                 lane, bits = trailing_zeros(bits), bits & bits - 1
                 moved = rank(layout.movers, at(layout.columns, first + lane) ^ edge)
-                code = min(at(work.best, lane), at(work.captures, moved))
+                code = lesser(at(work.best, lane), at(work.captures, moved))
                 put(work.best, lane, code)
                 put(side.states, start + first + lane, at(_STATE_OF_CAPTURE, code))
 
@@ -146,25 +145,29 @@ def _seed(side: Side, after: Layout, captures: Bytes, planes: Longs, rows: Ints,
                 )
             _count_slides(side, planes, row, work.fields)
             _seed_captures(side, planes, row, work)
+        for padding in range(len(side.layout.columns), side.layout.stride):
+            put(side.states, row * side.layout.stride + padding, UNLOSABLE)
         for line in range(row * lines, (row + 1) * lines):
             put(side.soonest, line, soonest_above(side.states, line, 0))
             put(side.waiting, line, loss_above(side.states, line, BLOCKED))
 
 
-def seed_side(subspace: Subspace, rules: Rules, captures: Bytes, workers: Workers) -> Side:
+def seed_side(subspace: Subspace, rules: Rules, captures: Bytes, workers: Workers, arena: Arena) -> Side:
     layout, after = layout_of(subspace), layout_of(subspace.after())
     size = len(layout.others.rows) * layout.stride
     flies = rules.flying and subspace.mover == FEWEST_STONES
     # With a spare vector, so that the end can be read as one.
     soonest, waiting = np.full((2, size // LANES + LANES), NEVER, np.uint8)
     side = Side(
-        layout, empty_bytes(size), soonest, waiting, flies, 256 - (MOST_MOVES if flies else len(EDGES))
+        layout, arena.for_output(size), soonest, waiting, flies, 256 - (MOST_MOVES if flies else len(EDGES))
     )
     planes = bit_planes(layout)
 
     def seed_rows(rows: Ints) -> None:
         if not flies:
-            cross_rows(layout, after, new_crossing(layout.others, rows), captures, side.states, rows)
+            cross_rows(
+                layout, after, new_crossing(layout.others, rows), captures, captures[:0], side.states, rows
+            )
         fields, slides = np.empty((2, _CLOSER_FIELDS * len(CLOSER_STONES)), np.int64)
         _seed(
             side,

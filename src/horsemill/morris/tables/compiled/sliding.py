@@ -3,8 +3,9 @@
 import numpy as np
 
 from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
-from horsemill.morris.tables.codes import WON_IN_ONE, one_ply_earlier
-from horsemill.morris.tables.compiled.bits import deposit
+from horsemill.morris.tables.codes import ABSENT, WON_IN_ONE, one_ply_earlier
+from horsemill.morris.tables.compiled.arena import Arena
+from horsemill.morris.tables.compiled.bits import deposit, lesser
 from horsemill.morris.tables.compiled.crossing import cross_rows, crossing_tasks, new_crossing
 from horsemill.morris.tables.compiled.geometry import (
     EDGES,
@@ -17,7 +18,6 @@ from horsemill.morris.tables.compiled.geometry import (
 )
 from horsemill.morris.tables.compiled.layout import (
     Layout,
-    empty_bytes,
     halves_of,
     layout_of,
     rank_among,
@@ -31,9 +31,9 @@ earlier_code = inline(one_ply_earlier)
 
 @kernel
 def _derive(layout: Layout, rows: Ints, later: Bytes, table: Bytes) -> None:
-    """`later` has these rows twice: the codes once the mover stands there, without and with a capture."""
+    """`later` has two codes for each column: once the mover stands there, without and with a capture."""
     for member in range(len(rows)):
-        other, taken = at(layout.others.rows, at(rows, member)), len(rows) * layout.stride
+        other = at(layout.others.rows, at(rows, member))
         free, clear = FULL ^ other, edges_clear_of(other)
         low, high = halves_of(free)
         for column in range(len(layout.columns)):
@@ -43,21 +43,22 @@ def _derive(layout: Layout, rows: Ints, later: Bytes, table: Bytes) -> None:
             while edges:
                 edge, edges = trailing_zeros(edges), edges & edges - 1
                 moved = rank_among(layout.movers, mover ^ at(EDGES, edge), low, high)
-                best = min(best, at(later, member * layout.stride + moved + (takes >> edge & 1) * taken))
+                best = lesser(best, at(later, 2 * (member * layout.stride + moved) + (takes >> edge & 1)))
             put(table, at(rows, member) * layout.stride + column, earlier_code(best))
+        for padding in range(len(layout.columns), layout.stride):
+            put(table, at(rows, member) * layout.stride + padding, ABSENT)
 
 
-def derive_sliding(subspace: Subspace, after: Successors, workers: Workers) -> Bytes:
+def derive_sliding(subspace: Subspace, after: Successors, workers: Workers, arena: Arena) -> Bytes:
     """The side to move here has more stones than the other, so it never flies."""
     layout = layout_of(subspace)
-    table = empty_bytes(len(layout.others.rows) * layout.stride)
+    table = arena.for_output(len(layout.others.rows) * layout.stride)
 
     def derive_rows(rows: Ints) -> None:
         crossing, members = new_crossing(layout.others, rows), np.arange(len(rows), dtype=np.int32)
-        later = np.empty((2, len(rows) * layout.stride), np.uint8)
-        for source, out in zip((after.quiet, after.one_taken), later, strict=True):
-            cross_rows(layout, after.layout, crossing, source, out, members)
-        _derive(layout, rows, later.ravel(), table)
+        later = np.empty(len(rows) * layout.stride, np.uint16)
+        cross_rows(layout, after.layout, crossing, after.quiet, after.one_taken, later, members)
+        _derive(layout, rows, later.view(np.uint8), table)
 
     workers.run(derive_rows, crossing_tasks(layout.others, 2 * layout.stride))
     return table

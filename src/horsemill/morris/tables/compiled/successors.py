@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from horsemill.morris.rules import Rules
 from horsemill.morris.tables.codes import LOST
+from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.captures import take_one
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.lanes import LANES
@@ -25,12 +26,14 @@ class Successors(NamedTuple):
     two_taken: Bytes  # only the rows with two mills, and empty unless two stones can be taken
 
 
-def best_captures(subspace: Subspace, taken: int, read_rows: RowReader, workers: Workers) -> Bytes:
+def best_captures(
+    subspace: Subspace, taken: int, read_rows: RowReader, workers: Workers, arena: Arena
+) -> Bytes:
     """The code after the best way to take so many stones, for each move in `subspace` that may."""
     after = subspace.after()
     classes = layout_of(after).others
     rows = classes.mill_rows if taken == 1 else classes.double_rows
-    out = empty_bytes(rows * after.stride)
+    out = arena.for_input(rows * after.stride)
     if subspace.after(taken).lost:
         out.fill(LOST)
         return out
@@ -49,10 +52,10 @@ def best_captures(subspace: Subspace, taken: int, read_rows: RowReader, workers:
 
 
 def successors_of(
-    subspace: Subspace, rules: Rules, quiet: Bytes, read_rows: RowReader, workers: Workers
+    subspace: Subspace, rules: Rules, quiet: Bytes, read_rows: RowReader, workers: Workers, arena: Arena
 ) -> Successors:
     captures = subspace.captures(rules)
     # A mill that has no stone to take leads where a quiet move would.
-    one_taken = best_captures(subspace, 1, read_rows, workers) if 1 in captures else quiet
-    two_taken = best_captures(subspace, 2, read_rows, workers) if 2 in captures else empty_bytes(0)
+    one_taken = best_captures(subspace, 1, read_rows, workers, arena) if 1 in captures else quiet
+    two_taken = best_captures(subspace, 2, read_rows, workers, arena) if 2 in captures else empty_bytes(0)
     return Successors(layout_of(subspace.after()), quiet, one_taken, two_taken)
