@@ -14,9 +14,8 @@ from horsemill.morris.tables import codes
 from horsemill.morris.tables.census import Census
 from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.layout import classes_of, row_keys
+from horsemill.morris.tables.compiled.one_ply import one_ply_back
 from horsemill.morris.tables.compiled.packing import pick_codes
-from horsemill.morris.tables.compiled.placing import solve_placing
-from horsemill.morris.tables.compiled.sliding import derive_sliding
 from horsemill.morris.tables.compiled.successors import successors_of
 from horsemill.morris.tables.compiled.thinning import thinned_bytes
 from horsemill.morris.tables.index import locate, stones_at
@@ -59,7 +58,7 @@ def test_one_ply_back_from_random_tables(numbers, rules):
     arena = Arena(table_bytes(subspace) + 2 * table_bytes(subspace.after()))
     with Workers(2) as workers:
         after = successors_of(subspace, rules, table(subspace.after()), read_rows, workers, arena)
-        result = (solve_placing if subspace.placing else derive_sliding)(subspace, after, workers, arena)
+        result = one_ply_back(subspace, after, workers, arena)
     chance, checked = random.Random(0), 0
     while checked < 40:
         position = random_position(subspace, rules, chance)

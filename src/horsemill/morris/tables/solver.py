@@ -19,10 +19,9 @@ from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.counting import take_census
 from horsemill.morris.tables.compiled.geometry import Bytes
-from horsemill.morris.tables.compiled.placing import solve_placing
+from horsemill.morris.tables.compiled.one_ply import one_ply_back
 from horsemill.morris.tables.compiled.retrograde import Retrograde
 from horsemill.morris.tables.compiled.seeding import seed_side
-from horsemill.morris.tables.compiled.sliding import derive_sliding
 from horsemill.morris.tables.compiled.states import finish_side
 from horsemill.morris.tables.compiled.successors import best_captures, successors_of
 from horsemill.morris.tables.folder import Folder, tables_folder, writing_to
@@ -178,7 +177,6 @@ class _Run:
         store, workers, arena = self._store, self._workers, self._arena
         quiet = self._handed_over.pop() if step.follows_on else store.read_table(subspace.after(), arena)
         after = successors_of(subspace, self._rules, quiet, store.read_rows, workers, arena)
-        method = solve_placing if step.method == "place" else derive_sliding
-        table = method(subspace, after, workers, arena)
+        table = one_ply_back(subspace, after, workers, arena)
         arena.drop_inputs()
         return {subspace: table}

@@ -7,7 +7,7 @@ lie in one short run of bytes in the other table, which is worked out and copied
 
 from functools import cache
 from math import comb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -170,21 +170,21 @@ def codes_in(crossing: Crossing, member: int, run: int) -> int:
 
 
 @kernel
-def cross_rows(
-    layout: Layout, after: Layout, crossing: Crossing, quiet: Bytes, taken: Bytes, out: Any, rows: Ints
-) -> None:
-    """Fill some rows of `out` with the codes once the mover stands there: as many bytes of them as fit."""
+def cross_rows(layout: Layout, after: Layout, crossing: Crossing, source: Bytes, out: Bytes) -> None:
+    """Fill the task's rows of `out` with what `source` holds once the mover stands there."""
     first = 0
     while first < len(layout.columns):
-        end, stop = block_end(crossing, layout.columns, first), 0
-        for member in range(len(rows)):
-            if member == stop:
-                stop = band_end(crossing, member)
-                fetch_runs(crossing, after, member, at(layout.columns, first), quiet, taken)
-            low_free, start = HALF_MASK & ~at(crossing.sets, member), at(rows, member) * layout.stride
-            for ahead in range(start + first, start + end, LANES // out.itemsize):
-                prefetch(out, ahead + layout.stride)
-            for column in range(first, end):
+        stop, next_band = block_end(crossing, layout.columns, first), 0
+        for member in range(len(crossing.rows)):
+            if member == next_band:
+                next_band = band_end(crossing, member)
+                fetch_runs(crossing, after, member, at(layout.columns, first), source, source[:0])
+            low_free, start = (
+                HALF_MASK & ~at(crossing.sets, member),
+                at(crossing.rows, member) * layout.stride,
+            )
+            _prefetch_run(out, start + stop, stop - first)
+            for column in range(first, stop):
                 run = run_of(crossing, low_free, at(layout.columns, column))
                 put(out, start + column, codes_in(crossing, member, run))
-        first = end
+        first = stop

@@ -2,6 +2,7 @@
 
 from horsemill.morris.board import POINTS
 from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.tables.codes import one_ply_earlier
 from horsemill.morris.tables.compiled.geometry import (
     EDGES,
     FULL,
@@ -14,10 +15,11 @@ from horsemill.morris.tables.compiled.geometry import (
     to_table_bits,
 )
 from horsemill.morris.tables.compiled.layout import Layout, offset_of
-from horsemill.morris.tables.compiled.sliding import earlier_code
 
 OTHER_SHIFT = len(POINTS)
 HANDS_SHIFT = 2 * len(POINTS)
+
+_earlier_code = inline(one_ply_earlier)
 
 
 @kernel
@@ -96,7 +98,7 @@ def best_of_successors(ends: Longs, successors: Bytes, out: Bytes) -> None:
         best = 256  # With no move, this comes out as a loss in no plies.
         for successor in range(start, at(ends, number)):
             best = min(best, at(successors, successor))
-        put(out, number, earlier_code(best))
+        put(out, number, _earlier_code(best))
         start = at(ends, number)
 
 

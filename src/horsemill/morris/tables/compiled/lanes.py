@@ -138,12 +138,21 @@ def subtract(_: Any, left: Any, right: Any) -> Any:
     return _operation(_lanes(_lanes, _lanes), lambda builder, a, b: builder.sub(a, b))
 
 
-@primitive
-def minimum(_: Any, left: Any, right: Any) -> Any:
+def _choice(operator: str) -> Any:
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        return builder.select(builder.icmp_unsigned("<", a, b), a, b)
+        return builder.select(builder.icmp_unsigned(operator, a, b), a, b)
 
     return _operation(_lanes(_lanes, _lanes), emit)
+
+
+@primitive
+def minimum(_: Any, left: Any, right: Any) -> Any:
+    return _choice("<")
+
+
+@primitive
+def maximum(_: Any, left: Any, right: Any) -> Any:
+    return _choice(">")
 
 
 @primitive

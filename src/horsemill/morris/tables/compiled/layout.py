@@ -188,8 +188,9 @@ def row_keys(classes: Classes) -> Ints:
     return groups << len(POINTS) | classes.rows
 
 
-def empty_bytes(count: int) -> Bytes:
-    """Zeros that start on a cache line, with another line after them that a vector may overshoot into."""
-    spare = np.zeros(count + 2 * LINE_BYTES, np.uint8)
+def empty_bytes(count: int, fill: int = 0) -> Bytes:
+    """Bytes that start on a cache line, with another line after them that a vector may overshoot into."""
+    size = count + 2 * LINE_BYTES
+    spare = np.full(size, fill, np.uint8) if fill else np.zeros(size, np.uint8)  # Untouched zeros are free.
     start = -spare.ctypes.data % LINE_BYTES
     return spare[start : start + count]

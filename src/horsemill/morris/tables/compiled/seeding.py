@@ -165,9 +165,7 @@ def seed_side(subspace: Subspace, rules: Rules, captures: Bytes, workers: Worker
 
     def seed_rows(rows: Ints) -> None:
         if not flies:
-            cross_rows(
-                layout, after, new_crossing(layout.others, rows), captures, captures[:0], side.states, rows
-            )
+            cross_rows(layout, after, new_crossing(layout.others, rows), captures, side.states)
         fields, slides = np.empty((2, _CLOSER_FIELDS * len(CLOSER_STONES)), np.int64)
         _seed(
             side,

@@ -1,64 +1,59 @@
-"""The values of a moving subspace that is not stored, in one pass over the stored one that it leads to."""
+"""Undoing slides for 64 rows at once. Two free points are neighbours in some of the lanes only."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from horsemill.morris.board import POINTS
 from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
-from horsemill.morris.tables.codes import ABSENT, WON_IN_ONE, one_ply_earlier
-from horsemill.morris.tables.compiled.arena import Arena
-from horsemill.morris.tables.compiled.bits import deposit, lesser
-from horsemill.morris.tables.compiled.crossing import cross_rows, crossing_tasks, new_crossing
-from horsemill.morris.tables.compiled.geometry import (
-    EDGES,
-    FULL,
-    Bytes,
-    Ints,
-    closing_edges,
-    edges_clear_of,
-    slide_edges,
-)
-from horsemill.morris.tables.compiled.layout import (
-    Layout,
-    halves_of,
-    layout_of,
-    rank_among,
-)
-from horsemill.morris.tables.compiled.successors import Successors
-from horsemill.morris.tables.subspace import Subspace
-from horsemill.morris.tables.workers import Workers
+from horsemill.morris.tables.compiled import lanes
+from horsemill.morris.tables.compiled.bits import extract
+from horsemill.morris.tables.compiled.geometry import EDGES, FULL, Bytes, Ints
+from horsemill.morris.tables.compiled.lanes import LANES
+from horsemill.morris.tables.compiled.layout import Classes, empty_bytes, rank
 
-earlier_code = inline(one_ply_earlier)
+NO_OFFER = 255
+_POINT_COUNT = len(POINTS)
+
+
+class Neighbours(NamedTuple):
+    """Each array has a row for each group of lanes. Points are numbered among a lane's free ones."""
+
+    somewhere: Ints  # for each point, its neighbours in any lane
+    apart: Bytes  # for each pair of points, a vector: 0 where they are neighbours, else NO_OFFER
 
 
 @kernel
-def _derive(layout: Layout, rows: Ints, later: Bytes, table: Bytes) -> None:
-    """`later` has two codes for each column: once the mover stands there, without and with a capture."""
-    for member in range(len(rows)):
-        other = at(layout.others.rows, at(rows, member))
-        free, clear = FULL ^ other, edges_clear_of(other)
-        low, high = halves_of(free)
-        for column in range(len(layout.columns)):
-            mover = deposit(at(layout.columns, column), free)
-            edges, takes = slide_edges(mover) & clear, closing_edges(mover)
-            best = WON_IN_ONE + 1  # With no move, this comes out as a loss in no plies.
-            while edges:
-                edge, edges = trailing_zeros(edges), edges & edges - 1
-                moved = rank_among(layout.movers, mover ^ at(EDGES, edge), low, high)
-                best = lesser(best, at(later, 2 * (member * layout.stride + moved) + (takes >> edge & 1)))
-            put(table, at(rows, member) * layout.stride + column, earlier_code(best))
-        for padding in range(len(layout.columns), layout.stride):
-            put(table, at(rows, member) * layout.stride + padding, ABSENT)
+def _join(sets: Ints, neighbours: Neighbours) -> None:
+    for member in range(len(sets)):
+        somewhere, apart = neighbours.somewhere[member // LANES], neighbours.apart[member // LANES]
+        for edge in range(len(EDGES)):
+            if at(EDGES, edge) & at(sets, member) == 0:
+                ends = extract(at(EDGES, edge), FULL ^ at(sets, member))
+                one, another = trailing_zeros(ends), trailing_zeros(ends & ends - 1)
+                for target, origin in ((one, another), (another, one)):
+                    put(somewhere, target, at(somewhere, target) | 1 << origin)
+                    put(apart, (target * _POINT_COUNT + origin) * LANES + member % LANES, 0)
 
 
-def derive_sliding(subspace: Subspace, after: Successors, workers: Workers, arena: Arena) -> Bytes:
-    """The side to move here has more stones than the other, so it never flies."""
-    layout = layout_of(subspace)
-    table = arena.for_output(len(layout.others.rows) * layout.stride)
+def neighbours_in(sets: Ints) -> Neighbours:
+    """For the rows with these sets of stones."""
+    groups, size = -(-len(sets) // LANES), _POINT_COUNT**2 * LANES
+    neighbours = Neighbours(
+        np.zeros((groups, _POINT_COUNT), np.int32), empty_bytes(groups * size, NO_OFFER).reshape(groups, size)
+    )
+    _join(sets, neighbours)
+    return neighbours
 
-    def derive_rows(rows: Ints) -> None:
-        crossing, members = new_crossing(layout.others, rows), np.arange(len(rows), dtype=np.int32)
-        later = np.empty(len(rows) * layout.stride, np.uint16)
-        cross_rows(layout, after.layout, crossing, after.quiet, after.one_taken, later, members)
-        _derive(layout, rows, later.view(np.uint8), table)
 
-    workers.run(derive_rows, crossing_tasks(layout.others, 2 * layout.stride))
-    return table
+@inline
+def offer_to_origins(
+    movers: Classes, neighbours: Neighbours, group: int, moved: int, target: int, offered: Any, best: Bytes
+) -> None:
+    """Offer a column to those from which a slide to the target leads to it."""
+    origins, apart = at(neighbours.somewhere, group * _POINT_COUNT + target) & ~moved, neighbours.apart[group]
+    while origins:
+        origin, origins = trailing_zeros(origins), origins & origins - 1
+        allowed = lanes.maximum(offered, lanes.load(apart, (target * _POINT_COUNT + origin) * LANES))
+        before = rank(movers, moved ^ 1 << target ^ 1 << origin) * LANES
+        lanes.store(best, before, lanes.minimum(lanes.load(best, before), allowed))
