@@ -1,6 +1,7 @@
 """One table file, as docs/tables.md describes it. Every byte is checked before it is believed."""
 
 import json
+import os
 import struct
 import sys
 import threading
@@ -8,10 +9,9 @@ import zlib
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import zstandard
 
@@ -28,6 +28,7 @@ _TRAILER = struct.Struct("<III")  # the format version, the description's length
 _TAIL_BYTES = 4096  # more than any description and trailer
 _CHECK_BLOCKS = 256
 _READ_ACROSS = 3
+_READ_BINARY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _local = threading.local()
 
 
@@ -57,15 +58,22 @@ class TableFile:
         return bisect_left(self._directory[0], row_key) * self.stride + column
 
     def block(self, number: int) -> bytes:
-        return _decompressor().decompress(self._frames([number])[0])
+        ends = self._directory[1]
+        return _decompressor().decompress(
+            self._checked(number, self._read(self._start(number), ends[number]))
+        )
 
     def code_in(self, block: bytes, offset: int) -> int:
         """A block has a bit for each position that is no draw, and then the codes of those."""
-        marks = int.from_bytes(block[: offset // 8 + 1], "little")
-        later = marks >> offset
-        if not later & 1:
+        whole, bit = offset >> 3, 1 << (offset & 7)
+        if not block[whole] & bit:
             return DRAWN
-        return block[self.block_bytes // 8 + marks.bit_count() - later.bit_count()]
+        # Counting from the nearer end halves the work.
+        if offset * 2 < self.block_bytes:
+            earlier = int.from_bytes(block[:whole]).bit_count() + (block[whole] & bit - 1).bit_count()
+            return block[self.block_bytes // 8 + earlier]
+        later = int.from_bytes(block[whole + 1 : self.block_bytes // 8]).bit_count()
+        return block[-later - (block[whole] & -bit).bit_count()]
 
     def read_blocks(self, numbers: Sequence[int]) -> bytes:
         """Some blocks, given in ascending order, one after the other."""
@@ -83,32 +91,36 @@ class TableFile:
 
     def _frames(self, numbers: Sequence[int]) -> list[memoryview]:
         """Read each run of blocks that lie close together in one go."""
-        _, ends, checksums = self._directory
+        ends = self._directory[1]
         frames, data, data_start = [], memoryview(b""), 0
-        with self._open() as file:
-            for place, number in enumerate(numbers):
-                start = ends[number - 1] if number else len(MAGIC)
-                if ends[number] > data_start + len(data):
-                    last = place
-                    while last + 1 < len(numbers) and numbers[last + 1] - numbers[last] <= _READ_ACROSS:
-                        last += 1
-                    data_start = file.seek(start)
-                    data = memoryview(file.read(ends[numbers[last]] - start))
-                frame = data[start - data_start : ends[number] - data_start]
-                if zlib.crc32(frame) != checksums[number]:
-                    raise self._damaged(f"block {number} fails its checksum")
-                frames.append(frame)
+        for place, number in enumerate(numbers):
+            start = self._start(number)
+            if ends[number] > data_start + len(data):
+                last = place
+                while last + 1 < len(numbers) and numbers[last + 1] - numbers[last] <= _READ_ACROSS:
+                    last += 1
+                data_start, data = start, self._read(start, ends[numbers[last]])
+            frames.append(self._checked(number, data[start - data_start : ends[number] - data_start]))
         return frames
+
+    def _start(self, number: int) -> int:
+        return self._directory[1][number - 1] if number else len(MAGIC)
+
+    def _checked(self, number: int, frame: memoryview) -> memoryview:
+        if zlib.crc32(frame) != self._directory[2][number]:
+            raise self._damaged(f"block {number} fails its checksum")
+        return frame
 
     @cached_property
     def _directory(self) -> "tuple[array[int], ...]":
         """The key of each row, and the end and checksum of each block."""
-        with self._open() as file:
-            file.seek(self.description["directory_offset"])
-            data = file.read(4 * (self.rows + 2 * self.blocks))
+        start = self.description["directory_offset"]
+        data = self._read(start, start + 4 * (self.rows + 2 * self.blocks))
         if zlib.crc32(data) != self.description["directory_crc32"]:
             raise self._damaged("its directory fails its checksum")
-        words = _little_endian(array("I", data))
+        words = array("I")
+        words.frombytes(data)
+        _little_endian(words)
         return (
             words[: self.rows],
             words[self.rows : self.rows + self.blocks],
@@ -116,12 +128,12 @@ class TableFile:
         )
 
     def _read_description(self) -> tuple[dict[str, Any], int]:
-        with self._open() as file:
-            magic = file.read(len(MAGIC))
-            size = file.seek(0, 2)
-            file.seek(max(0, size - _TAIL_BYTES))
-            tail = file.read()
-        if magic != MAGIC or size < len(MAGIC) + _TRAILER.size:
+        try:
+            size = self.path.stat().st_size
+        except OSError as error:
+            raise self._unreadable(error) from None
+        magic, tail = self._read(0, len(MAGIC)), bytes(self._read(max(0, size - _TAIL_BYTES), size))
+        if magic != MAGIC or len(tail) < len(MAGIC) + _TRAILER.size:
             raise self._damaged("it does not start like a table")
         version, length, checksum = _TRAILER.unpack(tail[-_TRAILER.size :])
         covered = tail[-_TRAILER.size - length : -4]
@@ -143,16 +155,23 @@ class TableFile:
             raise self._damaged("bytes have been added to it or taken out")
         return description, size
 
-    @contextmanager
-    def _open(self) -> Iterator[BinaryIO]:
+    def _read(self, start: int, stop: int) -> memoryview:
+        """Without a file object, which would cost a probe more than the reading does."""
         try:
-            with self.path.open("rb", buffering=0) as file:
-                yield file
-        except (FileNotFoundError, NotADirectoryError):
-            command = solve_command(self._folder, self.subspace, self._rules)
-            raise MissingTableError(f"{self.path} is missing: `{command}` builds it") from None
+            descriptor = os.open(self.path, _READ_BINARY)
+            try:
+                os.lseek(descriptor, start, os.SEEK_SET)
+                return memoryview(os.read(descriptor, stop - start))
+            finally:
+                os.close(descriptor)
         except OSError as error:
-            raise TableError(f"cannot read {self.path}: {(error.strerror or str(error)).lower()}") from None
+            raise self._unreadable(error) from None
+
+    def _unreadable(self, error: OSError) -> TableError:
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            command = solve_command(self._folder, self.subspace, self._rules)
+            return MissingTableError(f"{self.path} is missing: `{command}` builds it")
+        return TableError(f"cannot read {self.path}: {(error.strerror or str(error)).lower()}")
 
     def _damaged(self, cause: str) -> CorruptTableError:
         command = solve_command(self._folder, self.subspace, self._rules)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import comb
 
-from horsemill.morris.board import FULL, MILL_MASKS, NEIGHBOURS, POINTS, RING_POINTS, SYMMETRIES, points_of
+from horsemill.morris.board import FULL, NEIGHBOURS, POINTS, RING_POINTS, SYMMETRIES, points_of
+from horsemill.morris.mills import in_mills
 
 _MIDDLE_RING = RING_POINTS[len(RING_POINTS) // 2]
 
@@ -60,7 +61,8 @@ def _row_of(other: int) -> tuple[int, ByteTables]:
     low, middle, high = other & 255, other >> 8 & 255, other >> 16
     images = [lows[low] | middles[middle] | highs[high] for lows, middles, highs in _images()]
     least = min(images)
-    mills = sum([other & mill == mill for mill in MILL_MASKS])
+    # Three stones in mills are one mill, and more are at least two.
+    mills = (in_mills(other).bit_count() + 1) // 3
     return row_key(least, mills), _images()[images.index(least)]
 
 

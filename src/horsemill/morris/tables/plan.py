@@ -9,7 +9,7 @@ from horsemill.morris.tables.compiled.layout import classes_of
 from horsemill.morris.tables.subspace import Subspace
 
 # Measured: nanoseconds of CPU for a position, and bytes on disk for one, rounded up.
-_COST = {"retrograde": 70, "derive": 50, "place": 24}
+_COST = {"retrograde": 70, "derive": 25, "place": 16}
 _STORED_BYTES = 0.47
 _THINNED_BYTES = 0.25
 _SCRATCH_BYTES = 0.5

@@ -16,7 +16,7 @@ from horsemill.morris.tables import codes
 from horsemill.morris.tables.file import TableFile
 from horsemill.morris.tables.folder import Folder, is_there, read_manifest, solve_command, tables_folder
 from horsemill.morris.tables.index import locate
-from horsemill.morris.tables.lookahead import LookAhead
+from horsemill.morris.tables.lookahead import LookAhead, Stage, StoredCode
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Tablebase:
     def __init__(self, folder: Folder = None) -> None:
         self._folder = tables_folder(folder)
         self._files: dict[tuple[Subspace, Rules], TableFile] = {}
-        self._sources: dict[tuple[int, int, int, int, Rules], TableFile | int] = {}
+        self._stages: dict[tuple[Subspace, Rules], Stage] = {}
         self._block = lru_cache(_CACHED_BLOCKS)(TableFile.block)
 
     @classmethod
@@ -55,7 +55,7 @@ class Tablebase:
     def close(self) -> None:
         """Free the cached blocks."""
         self._files.clear()
-        self._sources.clear()
+        self._stages.clear()
         self._block.cache_clear()
 
     def __enter__(self) -> Self:
@@ -80,15 +80,15 @@ class Tablebase:
         if position.is_over():
             return Outcome("win" if position.winner() == position.turn else "loss", 0)
         self._file(Subspace.of(position).witness(), position.rules)
-        return codes.outcome_of(self._read(lambda: LookAhead(self._stored_code).code(position)))
+        return codes.outcome_of(self._read(lambda: self._code(position, LookAhead())))
 
     def probe_moves(self, position: Position) -> dict[Move, Outcome]:
         """The outcome of every legal move, seen from the side that makes it and counting that move."""
         moves = position.legal_moves()
         if moves:
             self._file(Subspace.of(position).witness(), position.rules)
-        search = LookAhead(self._stored_code)
-        later = self._read(lambda: {move: search.code(position.play(move)) for move in moves})
+        search = LookAhead()
+        later = self._read(lambda: {move: self._code(position.play(move), search) for move in moves})
         return {move: codes.outcome_of(codes.one_ply_earlier(code)) for move, code in later.items()}
 
     def probe_many(
@@ -150,25 +150,24 @@ class Tablebase:
             file = self._files[subspace, rules] = TableFile(self._folder, subspace, rules)
         return file
 
-    def _stored_code(self, position: Position) -> int:
-        mover, other = position.mover, position.other
-        key = (
-            mover.bit_count(),
-            other.bit_count(),
-            position.mover_in_hand,
-            position.other_in_hand,
-            position.rules,
-        )
-        source = self._sources.get(key)
-        if source is None:
-            source = self._sources[key] = self._source(Subspace.of(position), position.rules)
-        if isinstance(source, int):
-            return source
-        number, offset = divmod(source.offset(*locate(mover, other)), source.block_bytes)
-        return source.code_in(self._block(source, number), offset)
+    def _stage(self, position: Position) -> Stage:
+        key = Subspace.of(position), position.rules
+        return self._stages.get(key) or self._stages.setdefault(key, Stage(*key, self._reader))
 
-    def _source(self, subspace: Subspace, rules: Rules) -> TableFile | int:
-        """The file to read, or the code of every position in the subspace."""
-        if subspace.lost:
-            return codes.LOST
-        return self._file(subspace, rules) if subspace.stored else codes.ABSENT
+    def _code(self, position: Position, search: LookAhead) -> int:
+        return search.code(self._stage(position), position.mover, position.other)
+
+    def _stored_code(self, position: Position) -> int:
+        return self._stage(position).stored_code(position.mover, position.other)
+
+    def _reader(self, subspace: Subspace, rules: Rules) -> StoredCode:
+        if subspace.lost or not subspace.stored:
+            code = codes.LOST if subspace.lost else codes.ABSENT
+            return lambda _mover, _other: code
+        file = self._file(subspace, rules)
+
+        def read(mover: int, other: int) -> int:
+            number, offset = divmod(file.offset(*locate(mover, other)), file.block_bytes)
+            return file.code_in(self._block(file, number), offset)
+
+        return read

@@ -92,7 +92,7 @@ def transpose_square(_: Any, source: Any, first: Any, step: Any, out: Any, index
             vectors = [
                 _shuffle(builder, vectors[line::half], order) for line in range(half) for order in orders
             ]
-        for vector, address in zip(vectors, lines(out, *args[3:], args[2].type(LANES)), strict=True):
+        for vector, address in zip(vectors, lines(out, args[3], args[4], args[2].type(LANES)), strict=True):
             builder.store(vector, address, align=1)
 
     return types.none(source, types.int64, types.int64, out, types.int64), build
