@@ -117,13 +117,13 @@ def test_three_readers_get_back_what_was_packed(share_drawn, tmp_path):
         store.read_rows(subspace, 17, 31), table[17 * subspace.stride : 31 * subspace.stride]
     )
     file = store.finished[subspace]
-    assert len(table) % file.block_bytes, "the last block is meant to be short"
+    assert len(table) % file.block_length, "the last block is meant to be short"
     offsets = np.unique([0, len(table) - 1, *chance.integers(0, len(table), 300)])
-    numbers, within = np.divmod(offsets, file.block_bytes)
+    numbers, within = np.divmod(offsets, file.block_length)
     singly = [
         file.code_in(file.block(number), at) for number, at in zip(numbers, within.tolist(), strict=True)
     ]
     blocks, found = file.read_blocks(np.unique(numbers).tolist()), np.empty(len(offsets), np.uint8)
-    line_starts = np.empty(file.block_bytes // 64, np.int64)
+    line_starts = np.empty(file.block_length // 64, np.int64)
     pick_codes(np.frombuffer(blocks, np.uint8), offsets, np.arange(len(offsets)), line_starts, found)
     assert singly == found.tolist() == table[offsets].tolist()

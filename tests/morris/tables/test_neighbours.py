@@ -3,6 +3,7 @@
 import os
 import pickle
 import shlex
+import weakref
 
 import pytest
 import zstandard
@@ -134,3 +135,11 @@ def test_compiling_is_told_once():
     with on_compile(lambda: told.append("again")):
         double(1)
     assert told == ["first"]
+
+
+def test_a_dropped_tablebase_frees_its_blocks_without_the_collector(spare):
+    tablebase = Tablebase.open(spare)
+    tablebase.probe_moves(POSITION)
+    shelf = weakref.ref(tablebase._shelf)
+    del tablebase
+    assert shelf() is None

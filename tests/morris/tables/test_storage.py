@@ -24,6 +24,7 @@ from horsemill.morris import Position, Tablebase
 from horsemill.morris.tables import solver, store
 from horsemill.morris.tables.compiled import retrograde
 from horsemill.morris.tables.compiled.arena import Arena
+from horsemill.morris.tables.file import TableFile, file_pieces
 from horsemill.morris.tables.plan import table_bytes
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
@@ -117,6 +118,17 @@ def test_the_manifest_is_checked_too(spare):
     (spare / "manifest.json").unlink()
     assert not morris.verify(spare, samples=0).ok
     assert morris.solve(spare, stones=4).files_built == 0
+    assert contents(spare) == before
+
+
+def test_a_file_with_blocks_of_another_kind_is_rebuilt(spare):
+    before = contents(spare)
+    description = TableFile(spare, Subspace.of(POSITION), morris.CLASSIC).description
+    description["block_bytes"] = description.pop("block_length")
+    (spare / NAME).write_bytes(b"".join(file_pieces(description, [], [])))
+    with pytest.raises(CorruptTableError, match="how long its blocks are"):
+        Tablebase.open(spare).probe(POSITION)
+    assert morris.solve(spare, stones=4).files_built == 1
     assert contents(spare) == before
 
 

@@ -129,14 +129,14 @@ class _Batch:
     def _read(self, file: TableFile, positions: Longs) -> Bytes:
         offsets, found = np.empty_like(positions), np.empty(len(positions), np.uint8)
         expansion.find_offsets(layout_of(file.subspace), positions, offsets)
-        starts, order = _groups(offsets, file.block_bytes.bit_length() - 1, file.blocks)
+        starts, order = _groups(offsets, file.block_length.bit_length() - 1, file.blocks)
         wanted = np.flatnonzero(np.diff(starts))
 
         def read(first: int) -> None:
             numbers = wanted[first : first + _BLOCKS_A_TASK]
             blocks = np.frombuffer(file.read_blocks(numbers.tolist()), np.uint8)
             members = order[starts[numbers[0]] : starts[numbers[-1] + 1]]
-            pick_codes(blocks, offsets, members, np.empty(file.block_bytes // LINE_BYTES, np.int64), found)
+            pick_codes(blocks, offsets, members, np.empty(file.block_length // LINE_BYTES, np.int64), found)
 
         self._workers.run(read, range(0, len(wanted), _BLOCKS_A_TASK))
         return found

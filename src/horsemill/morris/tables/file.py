@@ -51,8 +51,8 @@ class TableFile:
         if not within and "census" not in self.description:
             raise self._damaged("it is a solve's working file, not a finished table")
         self.rows: int = self.description["rows"]
-        self.block_bytes: int = self.description["block_bytes"]
-        self.blocks = -(-self.rows * self.stride // self.block_bytes)
+        self.block_length: int = self.description["block_length"]
+        self.blocks = -(-self.rows * self.stride // self.block_length)
 
     def offset(self, row_key: int, column: int) -> int:
         return bisect_left(self._directory[0], row_key) * self.stride + column
@@ -69,10 +69,10 @@ class TableFile:
         if not block[whole] & bit:
             return DRAWN
         # Counting from the nearer end halves the work.
-        if offset * 2 < self.block_bytes:
+        if offset * 2 < self.block_length:
             earlier = int.from_bytes(block[:whole]).bit_count() + (block[whole] & bit - 1).bit_count()
-            return block[self.block_bytes // 8 + earlier]
-        later = int.from_bytes(block[whole + 1 : self.block_bytes // 8]).bit_count()
+            return block[self.block_length // 8 + earlier]
+        later = int.from_bytes(block[whole + 1 : self.block_length // 8]).bit_count()
         return block[-later - (block[whole] & -bit).bit_count()]
 
     def read_blocks(self, numbers: Sequence[int]) -> bytes:
@@ -142,12 +142,14 @@ class TableFile:
         if version > FORMAT_VERSION:
             raise TableError(f"{self.path} has format version {version}: it needs a newer horsemill")
         description: dict[str, Any] = json.loads(covered[:length])
+        if "block_length" not in description:
+            raise self._damaged("it does not say how long its blocks are")
         found, wanted = description["rules"], self.subspace.family(self._rules)
         if found != wanted:
             raise self._damaged(f"it is a table for {found} rules, not {wanted}")
         if Subspace(*description["subspace"]) != self.subspace:
             raise self._damaged(f"it is the table for {Subspace(*description['subspace'])}")
-        blocks = -(-description["rows"] * self.stride // description["block_bytes"])
+        blocks = -(-description["rows"] * self.stride // description["block_length"])
         if (
             size
             != description["directory_offset"] + 4 * (description["rows"] + 2 * blocks) + len(covered) + 4

@@ -37,13 +37,13 @@ _TASK_BYTES = 1 << 21
 _RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 
 # Small blocks keep a probe quick. Scratch files are read in bulk, and are not worth much effort.
-_BLOCK_BYTES = 1 << 14
-_SCRATCH_BLOCK_BYTES = 1 << 17
+_BLOCK_LENGTH = 1 << 14
+_SCRATCH_BLOCK_LENGTH = 1 << 17
 _PACKING = zstandard.ZstdCompressionParameters.from_level(
-    1, source_size=_BLOCK_BYTES, min_match=7, hash_log=6
+    1, source_size=_BLOCK_LENGTH, min_match=7, hash_log=6
 )
 _SCRATCH_PACKING = zstandard.ZstdCompressionParameters.from_level(
-    1, source_size=_SCRATCH_BLOCK_BYTES, min_match=7, hash_log=6
+    1, source_size=_SCRATCH_BLOCK_LENGTH, min_match=7, hash_log=6
 )
 
 
@@ -110,13 +110,13 @@ class Store:
             return thinned_bytes(subspace, table, start, stop) if subspace.thinned else table[start:stop]
 
         rows = len(table) // subspace.stride if subspace.stored else 0
-        description = {"census": census.to_json(), "block_bytes": _BLOCK_BYTES}
+        description = {"census": census.to_json(), "block_length": _BLOCK_LENGTH}
         self.finished[subspace] = self._write("", subspace, rows, content, description, _PACKING)
         self._listed.add(subspace.file_name(self._rules))
         self.write_manifest()
 
     def write_scratch(self, subspace: Subspace, table: Bytes, rows: int) -> None:
-        description = {"block_bytes": _SCRATCH_BLOCK_BYTES}
+        description = {"block_length": _SCRATCH_BLOCK_LENGTH}
         self.scratch[subspace] = self._write(
             SCRATCH, subspace, rows, lambda start, stop: table[start:stop], description, _SCRATCH_PACKING
         )
@@ -151,9 +151,9 @@ class Store:
 
     def _read_into(self, subspace: Subspace, start: int, out: Bytes) -> None:
         file = (self.finished if subspace.whole else self.scratch)[subspace]
-        first, skip = divmod(start, file.block_bytes)
-        blocks = file.read_blocks(range(first, -(-(start + len(out)) // file.block_bytes)))
-        join_blocks(np.frombuffer(blocks, np.uint8), file.block_bytes, skip, out)
+        first, skip = divmod(start, file.block_length)
+        blocks = file.read_blocks(range(first, -(-(start + len(out)) // file.block_length)))
+        join_blocks(np.frombuffer(blocks, np.uint8), file.block_length, skip, out)
 
     def _write(
         self,
@@ -164,10 +164,10 @@ class Store:
         description: dict[str, Any],
         packing: zstandard.ZstdCompressionParameters,
     ) -> TableFile:
-        size, block_bytes = rows * subspace.stride, description["block_bytes"]
+        size, block_length = rows * subspace.stride, description["block_length"]
 
         def pack(start: int) -> list[bytes]:
-            return _compressed(content(start, min(start + _TASK_BYTES, size)), block_bytes, packing)
+            return _compressed(content(start, min(start + _TASK_BYTES, size)), block_length, packing)
 
         def frames() -> Iterator[bytes]:
             for packed in self._workers.map(pack, range(0, size, _TASK_BYTES)):
@@ -195,14 +195,14 @@ class Store:
                 unfinished.unlink(missing_ok=True)
 
 
-def _compressed(table: Bytes, block_bytes: int, packing: zstandard.ZstdCompressionParameters) -> list[bytes]:
+def _compressed(table: Bytes, block_length: int, packing: zstandard.ZstdCompressionParameters) -> list[bytes]:
     """A frame for each block."""
-    bounds = np.empty(-(-len(table) // block_bytes) + 1, np.int64)
-    blocks = np.empty(len(table) + len(bounds) * block_bytes // 8, np.uint8)
-    split_blocks(table, block_bytes, blocks, bounds)
+    bounds = np.empty(-(-len(table) // block_length) + 1, np.int64)
+    blocks = np.empty(len(table) + len(bounds) * block_length // 8, np.uint8)
+    split_blocks(table, block_length, blocks, bounds)
     compressor, data, frames = zstandard.ZstdCompressor(compression_params=packing), blocks.data, []
     for start, stop in pairwise(bounds.tolist()):
-        stream, middle = compressor.compressobj(stop - start), start + block_bytes // 8
+        stream, middle = compressor.compressobj(stop - start), start + block_length // 8
         # Flushed in between, the bits and the codes each get a Huffman code of their own.
         marks = stream.compress(data[start:middle]) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
         frames.append(marks + stream.compress(data[middle:stop]) + stream.flush())

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from horsemill.errors import CorruptTableError, MissingTableError
+from horsemill.errors import CorruptTableError
 from horsemill.morris.move import Move
 from horsemill.morris.outcome import Outcome
 from horsemill.morris.position import Position
 from horsemill.morris.rules import CLASSIC, Rules
 from horsemill.morris.tables import codes
-from horsemill.morris.tables.file import TableFile
-from horsemill.morris.tables.folder import Folder, is_there, read_manifest, solve_command, tables_folder
-from horsemill.morris.tables.index import locate
-from horsemill.morris.tables.lookahead import LookAhead, Stage, StoredCode
+from horsemill.morris.tables.folder import Folder, is_there, read_manifest, tables_folder
+from horsemill.morris.tables.lookahead import LookAhead, Stage
+from horsemill.morris.tables.shelf import Shelf
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
 
 if TYPE_CHECKING:
@@ -26,8 +24,6 @@ if TYPE_CHECKING:
     from horsemill.morris.tables.census import Census
 
 _Answer = TypeVar("_Answer")
-
-_CACHED_BLOCKS = 4096
 
 
 class Tablebase:
@@ -39,9 +35,8 @@ class Tablebase:
 
     def __init__(self, folder: Folder = None) -> None:
         self._folder = tables_folder(folder)
-        self._files: dict[tuple[Subspace, Rules], TableFile] = {}
+        self._shelf = Shelf(self._folder)
         self._stages: dict[tuple[Subspace, Rules], Stage] = {}
-        self._block = lru_cache(_CACHED_BLOCKS)(TableFile.block)
 
     @classmethod
     def open(cls, folder: Folder = None) -> Self:
@@ -54,9 +49,8 @@ class Tablebase:
 
     def close(self) -> None:
         """Free the cached blocks."""
-        self._files.clear()
+        self._shelf.clear()
         self._stages.clear()
-        self._block.cache_clear()
 
     def __enter__(self) -> Self:
         return self
@@ -73,20 +67,20 @@ class Tablebase:
 
     def covers(self, position: Position) -> bool:
         """Whether the position is finished or its table was built. Probing a deleted or damaged one fails."""
-        return position.is_over() or self._built(Subspace.of(position).witness(), position.rules)
+        return position.is_over() or self._shelf.built(Subspace.of(position).witness(), position.rules)
 
     def probe(self, position: Position) -> Outcome:
         """The value for the side to move, and the plies to the end."""
         if position.is_over():
             return Outcome("win" if position.winner() == position.turn else "loss", 0)
-        self._file(Subspace.of(position).witness(), position.rules)
+        self._shelf.file(Subspace.of(position).witness(), position.rules)
         return codes.outcome_of(self._read(lambda: self._code(position, LookAhead())))
 
     def probe_moves(self, position: Position) -> dict[Move, Outcome]:
         """The outcome of every legal move, seen from the side that makes it and counting that move."""
         moves = position.legal_moves()
         if moves:
-            self._file(Subspace.of(position).witness(), position.rules)
+            self._shelf.file(Subspace.of(position).witness(), position.rules)
         search = LookAhead()
         later = self._read(lambda: {move: self._code(position.play(move), search) for move in moves})
         return {move: codes.outcome_of(codes.one_ply_earlier(code)) for move, code in later.items()}
@@ -108,7 +102,7 @@ class Tablebase:
         from horsemill.morris.tables.batch import probe_arrays
 
         arrays = mover, other, mover_in_hand, other_in_hand
-        return self._read(lambda: probe_arrays(self._file, arrays, Rules.named(rules), threads))
+        return self._read(lambda: probe_arrays(self._shelf.file, arrays, Rules.named(rules), threads))
 
     def census(self, rules: Rules | str = CLASSIC) -> list[Census]:
         """The wins, draws and losses of each subspace that has been built."""
@@ -117,7 +111,7 @@ class Tablebase:
         rules = Rules.named(rules)
         listed = read_manifest(self._folder) or set()
         return [
-            census_from_json(self._file(subspace, rules).description["census"], rules)
+            census_from_json(self._shelf.file(subspace, rules).description["census"], rules)
             for subspace in sorted(all_subspaces(), key=lambda subspace: (-subspace.ply, subspace))
             if subspace.file_name(rules) in listed or is_there(self._folder, subspace.file_name(rules))
         ]
@@ -130,44 +124,12 @@ class Tablebase:
             self.close()
         return question()
 
-    def _built(self, subspace: Subspace, rules: Rules) -> bool:
-        if (subspace, rules) in self._files:
-            return True
-        name = subspace.file_name(rules)
-        return is_there(self._folder, name) or name in (read_manifest(self._folder) or ())
-
-    def _file(self, subspace: Subspace, rules: Rules) -> TableFile:
-        file = self._files.get((subspace, rules))
-        if file is None:
-            if not subspace.hands_arise:
-                raise MissingTableError(
-                    f"no table has {subspace.mover_in_hand} in hand for the side to move and "
-                    f"{subspace.other_in_hand} for the other, since no game does"
-                )
-            if not self._built(subspace, rules):
-                command = solve_command(self._folder, subspace, rules)
-                raise MissingTableError(f"no table for {subspace}: `{command}` builds it")
-            file = self._files[subspace, rules] = TableFile(self._folder, subspace, rules)
-        return file
-
     def _stage(self, position: Position) -> Stage:
         key = Subspace.of(position), position.rules
-        return self._stages.get(key) or self._stages.setdefault(key, Stage(*key, self._reader))
+        return self._stages.get(key) or self._stages.setdefault(key, Stage(*key, self._shelf.reader))
 
     def _code(self, position: Position, search: LookAhead) -> int:
         return search.code(self._stage(position), position.mover, position.other)
 
     def _stored_code(self, position: Position) -> int:
         return self._stage(position).stored_code(position.mover, position.other)
-
-    def _reader(self, subspace: Subspace, rules: Rules) -> StoredCode:
-        if subspace.lost or not subspace.stored:
-            code = codes.LOST if subspace.lost else codes.ABSENT
-            return lambda _mover, _other: code
-        file = self._file(subspace, rules)
-
-        def read(mover: int, other: int) -> int:
-            number, offset = divmod(file.offset(*locate(mover, other)), file.block_bytes)
-            return file.code_in(self._block(file, number), offset)
-
-        return read

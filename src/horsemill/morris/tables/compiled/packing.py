@@ -15,13 +15,13 @@ _ALL = -1
 
 
 @kernel
-def split_blocks(table: Bytes, block_bytes: int, out: Bytes, bounds: Longs) -> None:
+def split_blocks(table: Bytes, block_length: int, out: Bytes, bounds: Longs) -> None:
     """Block n goes to `out[bounds[n]:bounds[n + 1]]`. A short last block is filled up with draws."""
     end = 0
     for block in range(len(bounds) - 1):
         put(bounds, block, end)
-        marks, end = end, end + block_bytes // 8
-        for line in range(block * block_bytes, (block + 1) * block_bytes, LANES):
+        marks, end = end, end + block_length // 8
+        for line in range(block * block_length, (block + 1) * block_length, LANES):
             decided = ~lanes.equal_bits(lanes.load(table, line), DRAWN) if line < len(table) else 0
             put_word(out, marks, decided)
             marks += LANES // 8
@@ -35,12 +35,12 @@ def split_blocks(table: Bytes, block_bytes: int, out: Bytes, bounds: Longs) -> N
 
 
 @kernel
-def join_blocks(blocks: Bytes, block_bytes: int, skip: int, out: Bytes) -> None:
+def join_blocks(blocks: Bytes, block_length: int, skip: int, out: Bytes) -> None:
     """Fill `out` with the table that some blocks in a row hold, from the line at `skip` on."""
     marks = source = 0
     for line in range(-skip, len(out), LANES):
-        if (line + skip) & block_bytes - 1 == 0:
-            marks, source = source, source + block_bytes // 8
+        if (line + skip) & block_length - 1 == 0:
+            marks, source = source, source + block_length // 8
         decided, marks = word_at(blocks, marks), marks + LANES // 8
         if line < 0:
             source += popcount(decided)
