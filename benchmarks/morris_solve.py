@@ -1,10 +1,11 @@
 """The solver beside `baseline_solver.py` of the reference data, on the same machine.
 
     python benchmarks/morris_solve.py endings DIR     six stones a side, on two threads and on one
-    python benchmarks/morris_solve.py whole DIR       the whole game; the baseline takes up to an hour
+    python benchmarks/morris_solve.py whole DIR       the moving phase, and the whole game from nothing
 
-DIR must not exist yet; the tables are left in it. `--baseline-log FILE` reuses the lines that an earlier run
-of the baseline printed on this machine. Reading memory and CPU time needs Linux or macOS.
+DIR must not exist yet; the tables are left in it. The baseline takes up to an hour: `--baseline-log FILE`
+reuses the lines that an earlier run of it printed on this machine.
+Reading memory and CPU time needs Linux or macOS.
 """
 
 import argparse
@@ -66,8 +67,8 @@ def main():
         peer = baseline_seconds(given.stones, given.baseline_log)
         print(f"baseline {peer:.1f} s = {peer / two:.1f} times ours; two threads {one / two:.2f} times one")
     else:
-        moving = solve("moving phase", given.folder, "--stones", "9", "--threads", "2")
-        whole = moving + solve("placing phase", given.folder, "--threads", "2")
+        moving = solve("moving phase", given.folder / "moving", "--stones", "9", "--threads", "2")
+        whole = solve("whole game", given.folder / "whole", "--threads", "2")
         peer = baseline_seconds(9, given.baseline_log)
         print(f"B = {peer:.0f} s; moving phase B/{peer / moving:.1f}; whole game B/{peer / whole:.1f}")
 
