@@ -11,6 +11,7 @@ Reading memory and CPU time needs Linux or macOS.
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -55,6 +56,7 @@ def main():
     parser.add_argument("part", choices=["endings", "whole"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--stones", type=int, default=6, help="for the endings")
+    parser.add_argument("--runs", type=int, default=5, help="of the endings, on each number of threads")
     parser.add_argument("--baseline-log", type=Path)
     given = parser.parse_args()
     given.folder.mkdir(parents=True)
@@ -62,8 +64,15 @@ def main():
         solve("compiling", folder, "--stones", "4")
     if given.part == "endings":
         stones = ["--stones", str(given.stones)]
-        two = solve("two threads", given.folder / "two", *stones, "--threads", "2")
-        one = solve("one thread", given.folder / "one", *stones, "--threads", "1")
+        walls = [
+            [
+                solve(f"on {threads}", given.folder / f"{run}-{threads}", *stones, "--threads", threads)
+                for threads in "21"
+            ]
+            for run in range(given.runs)
+        ]
+        two, one = map(statistics.median, zip(*walls, strict=True))
+        print(f"medians: {two:.1f} s on two threads, {one:.1f} s on one")
         peer = baseline_seconds(given.stones, given.baseline_log)
         print(f"baseline {peer:.1f} s = {peer / two:.1f} times ours; two threads {one / two:.2f} times one")
     else:
