@@ -67,4 +67,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else None)
+    for title in ("First pass, which may have to read the disk", "Second pass, with a new Tablebase"):
+        print(title)
+        main(sys.argv[1] if len(sys.argv) > 1 else None)

@@ -60,7 +60,7 @@ def command(
 
 
 def _note_compiling() -> None:
-    note("Compiling the solver. This takes some seconds, on the first run only.")
+    note("Compiling the solver. This takes up to half a minute, on the first run only.")
 
 
 def _announce(plan: SolvePlan) -> None:
