@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import random
-import re
 import shutil
 import struct
 import subprocess
@@ -24,7 +23,7 @@ from horsemill.morris import Position, Tablebase
 from horsemill.morris.tables import solver, store
 from horsemill.morris.tables.compiled import retrograde
 from horsemill.morris.tables.compiled.arena import Arena
-from horsemill.morris.tables.file import TableFile, file_pieces
+from horsemill.morris.tables.file import MAGIC, TableFile, file_pieces
 from horsemill.morris.tables.plan import table_bytes
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
@@ -253,10 +252,10 @@ def test_commands(spare, capsys):
     assert run("stats", "--rules", "no-flying")[0] == 1
     status, out = run("verify", "--json")
     assert (status, json.loads(out)["ok"], json.loads(out)["faults"]) == (0, True, [])
-    flip(spare / NAME, 100)
+    flip(spare / NAME, len(MAGIC))
     status, out = run("verify")
     assert status == 1
-    assert re.search(r"block \d+ fails its checksum", out)
+    assert "block 0 fails its checksum" in out
 
 
 def test_a_working_file_under_a_tables_name_is_refused(spare):
