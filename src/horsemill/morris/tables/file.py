@@ -58,10 +58,7 @@ class TableFile:
         return bisect_left(self._directory[0], row_key) * self.stride + column
 
     def block(self, number: int) -> bytes:
-        ends = self._directory[1]
-        return _decompressor().decompress(
-            self._checked(number, self._read(self._start(number), ends[number]))
-        )
+        return _decompressor().decompress(self._frames([number])[0])
 
     def code_in(self, block: bytes, offset: int) -> int:
         """A block has a bit for each position that is no draw, and then the codes of those."""
@@ -91,25 +88,20 @@ class TableFile:
 
     def _frames(self, numbers: Sequence[int]) -> list[memoryview]:
         """Read each run of blocks that lie close together in one go."""
-        ends = self._directory[1]
+        _, ends, checksums = self._directory
         frames, data, data_start = [], memoryview(b""), 0
         for place, number in enumerate(numbers):
-            start = self._start(number)
+            start = ends[number - 1] if number else len(MAGIC)
             if ends[number] > data_start + len(data):
                 last = place
                 while last + 1 < len(numbers) and numbers[last + 1] - numbers[last] <= _READ_ACROSS:
                     last += 1
                 data_start, data = start, self._read(start, ends[numbers[last]])
-            frames.append(self._checked(number, data[start - data_start : ends[number] - data_start]))
+            frame = data[start - data_start : ends[number] - data_start]
+            if zlib.crc32(frame) != checksums[number]:
+                raise self._damaged(f"block {number} fails its checksum")
+            frames.append(frame)
         return frames
-
-    def _start(self, number: int) -> int:
-        return self._directory[1][number - 1] if number else len(MAGIC)
-
-    def _checked(self, number: int, frame: memoryview) -> memoryview:
-        if zlib.crc32(frame) != self._directory[2][number]:
-            raise self._damaged(f"block {number} fails its checksum")
-        return frame
 
     @cached_property
     def _directory(self) -> "tuple[array[int], ...]":

@@ -41,7 +41,7 @@ class Step:
 
     @property
     def memory(self) -> int:
-        """The bytes of its tables, and of the captures beside them. In a pair, the later side's count."""
+        """The bytes of its tables, and of the captures beside them. Of a pair, the smaller side's."""
         after = min(self.outputs).after()
         tables = self.outputs if self.method == "retrograde" else (*self.outputs, after)
         classes = classes_of(after.other)

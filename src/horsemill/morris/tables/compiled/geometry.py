@@ -50,10 +50,8 @@ _LINES_MET = _by_byte(_LINES_AT).astype(np.uint16)
 _LINES_MET_ODDLY = _by_byte(_LINES_AT, np.bitwise_xor).astype(np.uint16)
 _EDGES_MET = _by_byte(_EDGES_AT).astype(np.uint32)
 _EDGES_MET_ONCE = _by_byte(_EDGES_AT, np.bitwise_xor).astype(np.uint32)
-# Above the edges met once, the lines in which the byte leaves no gap.
-_EDGES_AND_MILLS = (ALL_LINES ^ _by_byte(_LINES_AT).reshape(-1, 256)[:, ::-1].ravel()) << len(
-    EDGES
-) | _EDGES_MET_ONCE
+_LINES_WITHOUT_GAP = ALL_LINES ^ _LINES_MET.reshape(-1, 256)[:, ::-1].ravel().astype(np.int64)
+_EDGES_AND_MILLS = _LINES_WITHOUT_GAP << len(EDGES) | _EDGES_MET_ONCE
 _POINTS_OF_LINES = _by_byte(MILLS.tolist()).astype(np.int32)
 _EDGES_OF_LINES = _by_byte([_meeting(EDGES, mill) for mill in MILLS.tolist()]).astype(np.uint32)
 

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from horsemill.morris.kernels import element_address, primitive
+from horsemill.morris.kernels import element_address, inline, primitive
 
 LANES = 64
 SQUARE = 16
@@ -138,23 +138,6 @@ def subtract(_: Any, left: Any, right: Any) -> Any:
     return _operation(_lanes(_lanes, _lanes), lambda builder, a, b: builder.sub(a, b))
 
 
-def _choice(operator: str) -> Any:
-    def emit(builder: Any, a: Any, b: Any) -> Any:
-        return builder.select(builder.icmp_unsigned(operator, a, b), a, b)
-
-    return _operation(_lanes(_lanes, _lanes), emit)
-
-
-@primitive
-def minimum(_: Any, left: Any, right: Any) -> Any:
-    return _choice("<")
-
-
-@primitive
-def maximum(_: Any, left: Any, right: Any) -> Any:
-    return _choice(">")
-
-
 @primitive
 def where_bit(_: Any, flags: Any, bit: Any, if_set: Any, if_clear: Any) -> Any:
     def emit(builder: Any, flags: Any, bit: Any, if_set: Any, if_clear: Any) -> Any:
@@ -172,6 +155,16 @@ def where_greater(_: Any, left: Any, right: Any, if_so: Any, if_not: Any) -> Any
         return builder.select(builder.icmp_unsigned(">", left, right), if_so, if_not)
 
     return _operation(_lanes(_lanes, _lanes, _lanes, _lanes), emit)
+
+
+@inline
+def minimum(left: Any, right: Any) -> Any:
+    return where_greater(left, right, right, left)
+
+
+@inline
+def maximum(left: Any, right: Any) -> Any:
+    return where_greater(left, right, left, right)
 
 
 def _comparison(operator: str) -> Any:
