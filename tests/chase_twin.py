@@ -8,9 +8,9 @@ from itertools import permutations
 from flint import fmpq, fmpq_mat
 
 from horsemill.chase import Game
-from horsemill.chase.board import file_name
-from horsemill.chase.game import SIDES, opponent
-from horsemill.chase.piece import PIECE_NAMES
+from horsemill.chase.model.board import file_name
+from horsemill.chase.model.game import SIDES, opponent
+from horsemill.chase.model.piece import PIECE_NAMES
 
 LEAPERS = ["king", "knight", "wazir", "ferz", "camel", "target", "WD", "FA", "vWsD", "DN", "sW"]
 ONE_WAY = ["fsW", "fsR", "fWfF", "WfF", "fNbW", "vRfF", "fRfB", "sWfF", "rWfW", "fK", "flNbW", "fRbW", "fW"]

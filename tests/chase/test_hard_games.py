@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 from horsemill.chase import Game, solve
-from horsemill.chase.solver import elimination, equations, exact, krylov, methods, rational, spectral
+from horsemill.chase.numerics import krylov, rational
+from horsemill.chase.pair import elimination, equations, exact, methods
+from horsemill.chase.pair.spectral import method as spectral
 from horsemill.errors import SolverError
 
 DRIFTING = Game("fWbWfDfH", "fWbWfDfH", "1x30")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from horsemill.chase import Game, solve
-from horsemill.chase.game import SIDES
+from horsemill.chase.model.game import SIDES
 
 POLICIES = [("random", "random"), ("best", "random"), ("random", "best"), ("best", "best")]
 

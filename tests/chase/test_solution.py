@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from horsemill.chase import Game, Odds, solve
-from horsemill.chase.game import SIDES
-from horsemill.chase.solver import check_size, limits
+from horsemill.chase.model.game import SIDES
+from horsemill.chase.pair import limits
+from horsemill.chase.solving import check_size
 from horsemill.errors import InputError, InvalidGameError, LimitError
 
 GAMES = [
@@ -65,7 +66,7 @@ def test_the_lengths_by_winner_add_up_on_a_larger_board():
     ids=repr,
 )
 def test_the_length_by_winner_needs_no_solve_where_the_start_decides(game, exact, monkeypatch):
-    monkeypatch.setattr("horsemill.chase.solver.flow._solver", lambda *_: pytest.fail("a needless solve"))
+    monkeypatch.setattr("horsemill.chase.pair.flow._solver", lambda *_: pytest.fail("a needless solve"))
     solution = solve(game, exact=exact)
     won = [solution.expected_plies[chances == 1] for chances in (solution.white, solution.black)]
     assert solution.plies_by_winner() == pytest.approx(

@@ -1,114 +1,82 @@
-"""A solved game: the odds from every start, and the moves of a best player."""
+"""A solved game, as every report reads it. Each solver fills in the abstract methods."""
 
 from __future__ import annotations
 
-import math
-from functools import cached_property
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from horsemill.chase.board import Square
-from horsemill.chase.game import Game, Side
+from horsemill.chase.model.board import Square
+from horsemill.chase.model.game import Game, Side
 from horsemill.chase.odds import Odds
-from horsemill.errors import InvalidGameError
+from horsemill.machine import Progress
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from horsemill.chase.solver.answer import Answer
-    from horsemill.chase.solver.arrays import Array, Floats, Indices
-    from horsemill.chase.solver.chain import Mover
-    from horsemill.chase.solver.choices import Policy
-    from horsemill.chase.solver.pairs import Pairs
-    from horsemill.machine import Progress
-
-_STRIP = 256
+    from horsemill.chase.numerics.arrays import Floats, Indices
 
 
-class Solution:
-    """What `solve` returns.
+class Solution(ABC):
+    """What `solve` returns."""
 
-    The arrays are indexed [White's square, Black's square] in the order of `game.board.squares`, with White
-    to move. They hold NaN where both pieces would share a square, are read-only, and are built on first use.
-    """
+    _as_html: Callable[[Solution], str] | None = None
 
-    def __init__(
-        self, game: Game, pairs: Pairs, answer: Answer, policies: dict[Side, Policy], exact: bool
-    ) -> None:
-        self._game, self._pairs, self._answer = game, pairs, answer
-        self._policies, self._exact = policies, exact
-        self._movers: dict[Side, Mover] = {}
-        self._weighted_lengths: list[tuple[Floats, Floats]] | None = None
+    def _repr_html_(self) -> str | None:
+        return self._as_html(self) if self._as_html else None
 
     @property
+    @abstractmethod
     def game(self) -> Game:
-        return self._game
+        """The game that was solved."""
 
     @property
+    @abstractmethod
     def exact(self) -> bool:
         """Whether `odds` gives fractions."""
-        return self._exact
 
     @property
+    @abstractmethod
     def error_bound(self) -> float:
         """A proven bound on the absolute error of every chance in the arrays."""
-        return self._answer.error_bound
 
     @property
+    @abstractmethod
     def near_ties(self) -> bool:
         """Whether some of a best player's moves were too close to tell apart, and were taken as tied.
 
         `error_bound` allows for that. The expected plies, though, are then proven only for this policy.
         """
-        return self._answer.near_ties
 
-    @cached_property
+    @property
+    @abstractmethod
     def white(self) -> Floats:
         """The chance that White wins."""
-        return self._whole(self._answer.white.take, np.nan)
 
-    @cached_property
+    @property
+    @abstractmethod
     def black(self) -> Floats:
         """The chance that Black wins."""
-        return self._whole(lambda entries: self._values(entries)[1], np.nan)
 
-    @cached_property
+    @property
+    @abstractmethod
     def never(self) -> Floats:
         """The chance that the game never ends."""
-        return self._whole(lambda entries: self._values(entries)[2], np.nan)
 
-    @cached_property
+    @property
+    @abstractmethod
     def expected_plies(self) -> Floats:
         """The expected length; infinite where the game may never end."""
-        return self._whole(self._answer.plies.take, np.nan)
 
+    @abstractmethod
     def odds(self, white: Square | None = None, black: Square | None = None) -> Odds:
         """The odds from two squares. A start left out is drawn at random, all distinct pairs alike."""
-        entries, weights = self._starts(white, black)
-        if self._exact:
-            return self._exact_odds(entries, weights)
-        win, loss, never, plies = (_mean(values, weights) for values in self._values(entries))
-        rounding = 0.0 if entries.size == 1 else sum(entries.shape) * 2.0**-52
-        answer = self._answer
-        plies_error = answer.plies_absolute + (answer.plies_relative + rounding) * plies
-        return Odds(
-            win, loss, never, plies, answer.error_bound + rounding, plies_error if plies < math.inf else 0.0
-        )
 
+    @abstractmethod
     def slice(
         self, white: Square | None = None, black: Square | None = None
     ) -> tuple[Floats, Floats, Floats, Floats]:
         """With one start given, a row or a column of each of the four arrays, without building them."""
-        first, second = self._game.starts(white, black)
-        if (first is None) == (second is None):
-            raise InvalidGameError("a slice needs the start of exactly one piece")
-        arrays = self._values(self._pairs.locate(self._squares(first), self._squares(second)).ravel())
-        for array in arrays:
-            array[second if first is None else first] = np.nan
-        return arrays
 
+    @abstractmethod
     def plies_by_winner(
         self, white: Square | None = None, black: Square | None = None, progress: Progress | None = None
     ) -> tuple[float | None, float | None]:
@@ -116,141 +84,18 @@ class Solution:
 
         None stands for a side whose chance is 0, or too small to tell from the error.
         """
-        entries, weights = self._starts(white, black)
-        odds = self.odds(white, black)
-        if max(odds.white, odds.black) <= odds.error_bound:
-            return None, None
-        means = [[_mean(table.take(entries), weights) for table in both] for both in self._lengths(progress)]
-        first, second = (
-            plies / chance if known > odds.error_bound and chance > 0 else None
-            for known, (chance, plies) in zip((odds.white, odds.black), means, strict=True)
-        )
-        return first, second
 
+    @abstractmethod
     def best_move(self, white: Square, black: Square, side: Side = "white") -> str | None:
         """The square that a best player moves to when it is its turn; None if it has to pass."""
-        policy = self._policy(side)
-        starts = self._game.starts(white, black)
-        if None in starts:
-            raise InvalidGameError("a best move needs both starts")
-        first, second = map(self._squares, starts)
-        mover, other = (first, second) if side == "white" else (second, first)
-        destination = self._pairs.destinations(policy.destinations, mover, other).item()
-        return None if destination == mover.item() else self._game.board.squares[destination]
 
+    @abstractmethod
     def policy(self, side: Side = "white") -> Indices:
         """A best player's destination for each [White's square, Black's square]; -1 on the diagonal.
 
         A piece that has to pass has its own square.
         """
-        pairs, table = self._pairs, self._policy(side).destinations
-        by_other = self._by_strips(lambda others: pairs.destinations(table, pairs.squares, others), -1)
-        return by_other.T if side == "white" else by_other
 
+    @abstractmethod
     def advance(self, mass: Floats, side: Side) -> tuple[Floats, float]:
         """Play one ply from a distribution over pairs: the distribution after it, and the share taken."""
-        size = self._pairs.size
-        if np.shape(mass) != (size, size):
-            raise InvalidGameError(
-                f"a distribution over pairs has the shape {(size, size)}, not {np.shape(mass)}"
-            )
-        mass = np.asarray(mass, dtype=float)
-        moved = self._mover(side).spread(mass if side == "white" else mass.T)
-        taken = float(np.trace(moved))
-        np.fill_diagonal(moved, 0.0)
-        return (moved if side == "white" else moved.T), taken
-
-    def __repr__(self) -> str:
-        return f"solve({self._game!r}{', exact=True' if self._exact else ''})"
-
-    def _repr_html_(self) -> str:
-        # By name, since the reports are built on this class.
-        return str(import_module("horsemill.chase.reports.notebook").solution_html(self))
-
-    def _squares(self, square: int | None) -> Indices:
-        return self._pairs.squares if square is None else np.array([square])
-
-    def _starts(self, white: Square | None, black: Square | None) -> tuple[Indices, Indices]:
-        """The entries of the starts, and how many start pairs each stands for."""
-        pairs = self._pairs
-        first, second = self._game.starts(white, black)
-        both_open = first is None and second is None
-        movers, others = self._squares(first), pairs.anchors if both_open else self._squares(second)
-        weights = (movers != others[:, None]) * (pairs.class_sizes[:, None] if both_open else 1)
-        return pairs.locate(movers, others), weights
-
-    def _values(self, entries: Indices) -> tuple[Floats, Floats, Floats, Floats]:
-        answer = self._answer
-        white = answer.white.take(entries)
-        never = np.zeros_like(white) if answer.never is None else answer.never.take(entries)
-        black = np.maximum(1.0 - never - white, 0.0)
-        return white, black, never, answer.plies.take(entries)
-
-    def _exact_odds(self, entries: Indices, weights: Indices) -> Odds:
-        from fractions import Fraction
-
-        from flint import fmpq
-
-        counts = np.bincount(entries.ravel(), weights.ravel()).astype(np.int64)
-        starts, unbounded = int(counts.sum()), np.isinf(self._answer.plies.take(np.flatnonzero(counts))).any()
-        sums: list[Any] = [fmpq(0)] * 3
-        if fractions := self._answer.fractions:
-            for entry in fractions.keys() & np.flatnonzero(counts).tolist():
-                count, counts[entry] = int(counts[entry]), 0
-                sums = [total + count * value for total, value in zip(sums, fractions[entry], strict=True)]
-        # The tables hold every other entry as a whole number.
-        rest = np.flatnonzero(counts)
-        white, _, never, plies = self._values(rest)
-        for place, values in enumerate([white, never] if unbounded else [white, never, plies]):
-            sums[place] += int(counts[rest] @ values.astype(np.int64))
-        win, no_end, length = (Fraction(int(s.numerator), int(s.denominator) * starts) for s in sums)
-        return Odds(win, 1 - win - no_end, no_end, math.inf if unbounded else length, 0.0, 0.0)
-
-    def _whole(self, read: Callable[[Indices], Floats], diagonal: float) -> Floats:
-        pairs = self._pairs
-        return self._by_strips(lambda others: read(pairs.locate(pairs.squares, others)), diagonal).T
-
-    def _by_strips(self, rows: Callable[[Indices], Array], diagonal: float) -> Array:
-        from horsemill.chase.solver.limits import check_memory
-
-        size = self._pairs.size
-        check_memory(self._game.board, 8 * size**2, "an array over all pairs")
-        whole = np.empty((size, size), dtype=type(diagonal))
-        for first in range(0, size, _STRIP):
-            whole[first : first + _STRIP] = rows(self._pairs.squares[first : first + _STRIP])
-        np.fill_diagonal(whole, diagonal)
-        whole.flags.writeable = False
-        return whole
-
-    def _policy(self, side: Side) -> Policy:
-        if self._game.policy(side) != "best":
-            raise InvalidGameError(f"{side} plays at random in this game, so it has no best move")
-        return self._policies[side]
-
-    def _mover(self, side: Side) -> Mover:
-        from horsemill.chase.solver.flow import unfolded_mover
-
-        if side not in self._movers:
-            destinations = None
-            if self._game.policy(side) == "best":
-                policy = self.policy(side).clip(0, None)
-                destinations = policy if side == "white" else policy.T
-            self._movers[side] = unfolded_mover(self._game, side, destinations)
-        return self._movers[side]
-
-    def _lengths(self, progress: Progress | None) -> list[tuple[Floats, Floats]]:
-        from horsemill.chase.solver.flow import weighted_lengths
-        from horsemill.chase.solver.work import Work, never_backwards
-
-        if self._weighted_lengths is None:
-            work = Work(progress and never_backwards(progress), "solving for the length by winner")
-            with np.errstate(all="ignore"):
-                self._weighted_lengths = weighted_lengths(
-                    self._game, self._pairs, self._answer, self._policies, work
-                )
-        return self._weighted_lengths
-
-
-def _mean(values: Floats, weights: Indices) -> float:
-    """Sums each row first, so that the rounding error grows with rows plus columns."""
-    return float((np.where(weights, values, 0.0) * weights).sum(axis=1).sum() / weights.sum())

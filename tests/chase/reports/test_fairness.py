@@ -55,5 +55,5 @@ def test_pairings_are_ranked(run):
 
 
 def test_a_bad_pairing_is_refused_before_any_solve(run, monkeypatch):
-    monkeypatch.setattr("horsemill.chase.solver.solve", None)
+    monkeypatch.setattr("horsemill.chase.solving.solve", None)
     assert "off the 4x4 board" in run("fair --white king@h8 --black knight --board 8x8,4x4", status=2)

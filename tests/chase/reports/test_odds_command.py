@@ -5,7 +5,7 @@ from programs import run_program
 from reference import needs_shared, read_rows
 
 from horsemill import chase
-from horsemill.chase.solver import limits, methods
+from horsemill.chase.pair import limits, methods
 from horsemill.cli.chase.odds import _verdict
 
 COMMANDS = ["odds", "map", "fair", "sheet", "simulate", "export"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from horsemill.chase.board import quote
+from horsemill.chase.model.board import quote
 from horsemill.chase.reports.fields import Report
 from horsemill.errors import LimitError, ParseError
 

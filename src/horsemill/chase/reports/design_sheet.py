@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from horsemill.chase.board import Square
-from horsemill.chase.game import Game
+from horsemill.chase.model.board import Square
+from horsemill.chase.model.game import Game
 from horsemill.chase.odds import Odds
 from horsemill.chase.reports.bets import Bet, check_payout, list_bets
 from horsemill.chase.reports.fields import Report

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from horsemill.chase.board import Square, quote
-from horsemill.chase.game import Game
+from horsemill.chase.model.board import Square, quote
+from horsemill.chase.model.game import Game
+from horsemill.chase.model.symmetry import Symmetries
 from horsemill.chase.odds import Odds
 from horsemill.chase.reports.fields import Report
 from horsemill.chase.reports.wording import describe, start_names
-from horsemill.chase.symmetry import Symmetries
 from horsemill.errors import InputError, LimitError, SolverError
 from horsemill.machine import Progress
 
@@ -76,7 +76,7 @@ def rank_pairings(
     progress: Progress | None = None,
 ) -> tuple[Pairing, ...]:
     """Solve each game, and rank them by the imbalance of their `fairest` start or of their `average` odds."""
-    from horsemill.chase.solver import check_size, solve
+    from horsemill.chase.solving import check_size, solve
 
     if by not in RANKINGS:
         raise InputError(f"cannot rank by {quote(str(by))}: expected {' or '.join(RANKINGS)}")

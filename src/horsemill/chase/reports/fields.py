@@ -4,7 +4,7 @@ import dataclasses
 import math
 from typing import Any
 
-from horsemill.chase.game import Game
+from horsemill.chase.model.game import Game
 from horsemill.chase.odds import Number, Odds
 
 _ODDS_KEYS = ("white", "black", "never", "expected_plies")

@@ -12,7 +12,7 @@ from matplotlib.patches import Circle, Patch, Rectangle
 from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from horsemill.chase.board import Board, file_name
+from horsemill.chase.model.board import Board, file_name
 from horsemill.chase.reports.length import Length
 from horsemill.chase.reports.shading import BLACK_COLOUR, WHITE_COLOUR, Colour, Shading, blend, ink, shade
 from horsemill.chase.reports.start_map import StartMap

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from horsemill.chase.game import SIDES, Game
+from horsemill.chase.model.game import SIDES, Game
 from horsemill.chase.odds import Odds
 from horsemill.chase.reports.fields import Report
 from horsemill.errors import LimitError
 from horsemill.machine import Progress
 
 if TYPE_CHECKING:
+    from horsemill.chase.numerics.arrays import Floats
     from horsemill.chase.solution import Solution
-    from horsemill.chase.solver.arrays import Floats
 
 MAX_PLIES = 1_000_000
 _PERCENTILES = {"median": 0.5, "percentile_90": 0.9, "percentile_99": 0.99}
@@ -64,8 +64,8 @@ def plies_to_follow(squares: int) -> int:
 
 def check_memory(game: Game, *, by_winner: bool) -> None:
     """Refuse, before any solve, a game too large to follow, or to find the length by winner of."""
-    from horsemill.chase.solver.limits import check_following, check_lengths_by_winner
-    from horsemill.chase.solver.pairs import Pairs
+    from horsemill.chase.pair.limits import check_following, check_lengths_by_winner
+    from horsemill.chase.pair.pairs import Pairs
 
     check_following(game)
     if by_winner:

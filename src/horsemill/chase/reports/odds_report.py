@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from horsemill.chase.board import Square
-from horsemill.chase.game import Game, Side
+from horsemill.chase.model.board import Square
+from horsemill.chase.model.game import Game, Side
 from horsemill.chase.odds import Odds
 from horsemill.chase.reports.fields import Report
 from horsemill.chase.reports.wording import start_names

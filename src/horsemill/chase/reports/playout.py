@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from random import Random
 from typing import TYPE_CHECKING
 
-from horsemill.chase.board import Square
-from horsemill.chase.game import SIDES, Game, Side
+from horsemill.chase.model.board import Square
+from horsemill.chase.model.game import SIDES, Game, Side
 from horsemill.chase.reports.fields import Report
 from horsemill.chase.reports.length import check_plies
 

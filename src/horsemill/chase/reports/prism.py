@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import lcm
 from typing import TYPE_CHECKING, Literal
 
-from horsemill.chase.board import Board, Square
-from horsemill.chase.game import SIDES, Game, Side, opponent
+from horsemill.chase.model.board import Board, Square
+from horsemill.chase.model.game import SIDES, Game, Side, opponent
 from horsemill.chase.reports.fields import Report
 from horsemill.chase.reports.prism_moves import Step, list_steps
 from horsemill.chase.reports.wording import headline, start_names
@@ -83,7 +83,7 @@ def export(subject: "Game | Solution", white: Square | None = None, black: Squar
     best = [side for side in SIDES if game.policy(side) == "best"]
     kind: Literal["dtmc", "mdp"] = "mdp" if len(best) == 1 else "dtmc"
     if needs_strategies(game):
-        from horsemill.chase.solver import solve
+        from horsemill.chase.solving import solve
 
         solution = solve(subject) if isinstance(subject, Game) else subject
         turns = [_fixed_strategy(game.board, side, solution.policy(side)) for side in SIDES]

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from horsemill.chase.board import Board
-from horsemill.chase.game import Game, Side, opponent
-from horsemill.chase.piece import Leap
+from horsemill.chase.model.board import Board
+from horsemill.chase.model.game import Game, Side, opponent
+from horsemill.chase.model.piece import Leap
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from horsemill.chase.board import quote
+from horsemill.chase.model.board import quote
 from horsemill.chase.reports.digits import supported
 from horsemill.chase.reports.start_map import MapCell, StartMap
 from horsemill.errors import InputError

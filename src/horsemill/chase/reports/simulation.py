@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from horsemill.chase.board import Square
-from horsemill.chase.game import Game
+from horsemill.chase.model.board import Square
+from horsemill.chase.model.game import Game
 from horsemill.chase.reports.design_sheet import stepping_error
 from horsemill.chase.reports.fields import Report
 from horsemill.chase.reports.length import MAX_PLIES, Endings, check_plies, mean_if_ended

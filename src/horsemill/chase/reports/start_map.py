@@ -6,8 +6,8 @@ import math
 from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING
 
-from horsemill.chase.board import Square
-from horsemill.chase.game import Game
+from horsemill.chase.model.board import Square
+from horsemill.chase.model.game import Game
 from horsemill.chase.reports.fields import Report
 from horsemill.chase.reports.wording import start_names
 from horsemill.errors import InvalidGameError

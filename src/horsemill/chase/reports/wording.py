@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from horsemill.chase.board import Square, quote
-from horsemill.chase.game import SIDES, Game
+from horsemill.chase.model.board import Square, quote
+from horsemill.chase.model.game import SIDES, Game
 from horsemill.errors import ParseError
 
 _HOLES_NAMED = 6

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from horsemill.chase.board import file_name
+from horsemill.chase.model.board import file_name
 from horsemill.chase.reports.shading import QUANTITIES, Colour, Shading, blend, ink, shade
 from horsemill.chase.reports.start_map import StartMap, check_one_start, start_map
 from horsemill.chase.reports.wording import describe

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from horsemill import chase
-from horsemill.chase.game import POLICIES, SIDES, Game
+from horsemill.chase.model.game import POLICIES, SIDES, Game
 from horsemill.chase.reports.wording import split_start, start_names
 from horsemill.cli.options import threads_option
 from horsemill.cli.output import progress_bar, warn

@@ -1,0 +1,1 @@
+"""What a game is. Text becomes a `Board`, `Piece`s and a `Game`; nothing here needs NumPy."""

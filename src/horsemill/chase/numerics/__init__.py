@@ -1,0 +1,1 @@
+"""Linear solves, error bounds and fractions. Nothing here knows a game."""

@@ -1,0 +1,118 @@
+"""What a solve would need, worked out before it starts."""
+
+import math
+from collections.abc import Iterable
+
+from horsemill.chase.model.board import Board
+from horsemill.chase.model.game import SIDES, Game, Side
+from horsemill.chase.model.piece import Piece
+from horsemill.chase.pair.pairs import Pairs
+from horsemill.errors import LimitError
+from horsemill.machine import available_memory, format_bytes
+
+MAX_EXACT_CLASSES = 5_000
+MAX_FALLBACK_CLASSES = 2_500
+"""Fractions are a fallback only where they take well under a minute."""
+
+_MAX_ELIMINATION = 11_000
+_ALWAYS_AVAILABLE = 200e6
+"""Asking the system about less than this would take longer than the solve."""
+
+# Peak bytes for each entry of a table, from measurements, rounded up.
+_SPECTRAL_BYTES = 180
+_ITERATIVE_BYTES = 400
+_CHOOSING_BYTES = 150
+_FOLLOWING_BYTES = 48
+_BYTES_A_CHOICE = 6
+_BYTES_A_BLOCKED_MOVE = 64
+_BYTES_A_ROUTE_STEP = 64
+
+
+def count_classes(pairs: Pairs) -> int:
+    """The number of start pairs up to symmetry, but for the few that a symmetry fixes."""
+    return pairs.size * (pairs.size - 1) // pairs.symmetry_count
+
+
+def check_limits(game: Game, pairs: Pairs, exact: bool) -> None:
+    # Two best players get whole numbers, which need no equations.
+    exact = exact and "random" in (game.white_policy, game.black_policy)
+    if exact and count_classes(pairs) > MAX_EXACT_CLASSES:
+        raise LimitError(
+            f"board {game.board}: fractions would need about {count_classes(pairs):,} unknowns, one for each "
+            f"start pair up to symmetry; the limit is {MAX_EXACT_CLASSES:,}"
+        )
+    check_memory(game.board, memory_needed(game, pairs, exact))
+
+
+def check_following(game: Game, sides: Iterable[Side] = SIDES) -> None:
+    """Refuse a game too large to follow ply by ply, which uses no symmetry."""
+    pairs = Pairs(game, symmetric=False)
+    walks = sum(walk_bytes(game.piece(side), pairs) for side in sides if game.policy(side) == "random")
+    check_memory(game.board, _FOLLOWING_BYTES * pairs.size**2 + walks, "following the game ply by ply")
+
+
+def check_lengths_by_winner(pairs: Pairs) -> None:
+    check_memory(pairs.board, _ITERATIVE_BYTES * pairs.size * pairs.width, "the length by winner")
+
+
+def check_memory(board: Board, needed: float, what: str = "this game") -> None:
+    if needed > _ALWAYS_AVAILABLE and needed > (available := available_memory()):
+        raise LimitError(
+            f"board {board}: {what} needs about {format_bytes(needed)} of memory, "
+            f"and {format_bytes(available)} is available"
+        )
+
+
+def can_eliminate(unknowns: int) -> bool:
+    return unknowns <= _MAX_ELIMINATION and 20 * unknowns**2 < available_memory()
+
+
+def memory_needed(game: Game, pairs: Pairs, exact: bool = False) -> float:
+    entries = pairs.size * pairs.width
+    needed = float(entries * (_SPECTRAL_BYTES if suits_spectral(game, pairs) else _ITERATIVE_BYTES))
+    for side in SIDES:
+        needed += walk_bytes(game.piece(side), pairs)
+        if game.policy(side) == "best":
+            moves = min(pairs.size, sum(_ride_lengths(game.piece(side), game.board)))
+            needed += entries * (_CHOOSING_BYTES + _BYTES_A_CHOICE * moves)
+    return needed + (64 * count_classes(pairs) ** 2 if exact else 0)
+
+
+def walk_bytes(piece: Piece, pairs: Pairs) -> float:
+    board = pairs.board
+    lengths = _ride_lengths(piece, board)
+    # On a flat board a long ride has room from few squares.
+    blocked = sum(
+        length * (length - 1) / (2 if board.torus or length == reach else 6)
+        for length, (_, reach) in zip(lengths, piece.rides, strict=True)
+    )
+    tile_bytes = 12 * min(pairs.size, 6 * sum(lengths))
+    return pairs.width * blocked * _BYTES_A_BLOCKED_MOVE + pairs.size * (
+        sum(lengths) * _BYTES_A_ROUTE_STEP + tile_bytes
+    )
+
+
+def suits_spectral(game: Game, pairs: Pairs) -> bool:
+    """Two random leapers whose leaps can be taken back. With shifts, few pairs remain: iterating wins."""
+    return not pairs.has_shifts and all(
+        game.policy(side) == "random" and _is_reversible_leaper(game.piece(side)) for side in SIDES
+    )
+
+
+def _is_reversible_leaper(piece: Piece) -> bool:
+    return all(
+        ((-right, -forward), 1) in piece.rides and reach == 1 for (right, forward), reach in piece.rides
+    )
+
+
+def _ride_lengths(piece: Piece, board: Board) -> list[int]:
+    """For each leap, the most steps that one move can take on this board."""
+    lengths = []
+    for leap, reach in piece.rides:
+        legs = [(abs(leg), side) for leg, side in zip(leap, (board.files, board.ranks), strict=True) if leg]
+        if board.torus:
+            room = math.lcm(*(side // math.gcd(leg, side) for leg, side in legs)) - 1
+        else:
+            room = min((side - 1) // leg for leg, side in legs)
+        lengths.append(min(reach, room))
+    return lengths
