@@ -10,7 +10,8 @@ import click
 
 from horsemill import __version__
 from horsemill.cli.lazy_group import LazyGroup
-from horsemill.errors import HorsemillError, InputError
+from horsemill.cli.signals import stop_as_on_ctrl_c
+from horsemill.errors import HorsemillError, InputError, system_cause
 
 _INTERRUPTED = 130
 
@@ -54,14 +55,14 @@ def run(arguments: list[str] | None = None) -> int:
         return _fail(" ".join(error.format_message().split()), error.exit_code)
     except HorsemillError as error:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
-    except (click.Abort, KeyboardInterrupt):
+    except (click.Abort, KeyboardInterrupt) as error:
+        if isinstance(error.__cause__, EOFError):  # which click takes for Ctrl-D
+            return _fail("a file or the input ended too soon", 1)
         return _fail("stopped", _INTERRUPTED)
     except BrokenPipeError:
-        # Python flushes standard output again at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+        return _fail(str(HorsemillError(system_cause(error), error.filename and str(error.filename))), 1)
     except MemoryError:
         return _fail("out of memory", 1)
     return status if isinstance(status, int) else 0
@@ -78,7 +79,14 @@ def main() -> None:
         # A player's name must not crash a console that is not UTF-8.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    stop_as_on_ctrl_c()
     status = run()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Python flushes again at exit, and would complain of the closed pipe or the full disk.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()
     sys.exit(status)
 

@@ -2,6 +2,23 @@
 
 import click
 
+from horsemill.errors import InputError
+from horsemill.text import check_encoding
+
+
+def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    try:
+        return name if name is None else check_encoding(name)
+    except InputError as error:
+        raise click.BadParameter(error.cause) from None
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="The input's encoding, such as utf-8, cp1251 or gbk.  [default: detected]",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 seed_option = click.option(
     "--seed",

@@ -1,19 +1,42 @@
-"""How commands print: results on standard output, notes and progress on standard error."""
+"""Where results go: standard output or `--out`. Notes and progress go to standard error."""
 
 import json
 import os
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
+from horsemill.errors import InputError
+from horsemill.files import StrPath, check_writable, is_same_file
 from horsemill.machine import Progress
+from horsemill.text import source_name
 
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 30.0
 _WARM_UP_SHARE = 0.005
+# Endings that promise a format. Any other, such as .txt or .bak, promises nothing and is the user's choice.
+_FORMAT_SUFFIXES = {
+    *(
+        ".pgn",
+        ".json",
+        ".jsonl",
+        ".csv",
+        ".tsv",
+        ".toml",
+        ".xml",
+        ".html",
+        ".htm",
+        ".prism",
+        ".props",
+        ".hmt",
+    ),
+    *(".pdf", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".eps", ".rtf", ".doc", ".docx", ".odt"),
+    *(".xls", ".xlsx", ".ods", ".npy", ".npz", ".parquet", ".zip", ".gz", ".zst", ".py", ".exe"),
+}
 
 
 class Stopped(click.ClickException):
@@ -23,6 +46,22 @@ class Stopped(click.ClickException):
 
     def __init__(self, kept: str) -> None:
         super().__init__(f"stopped: {kept}")
+
+
+def check_out(out: StrPath | None, *inputs: StrPath | None, suffixes: Collection[str] | None = None) -> None:
+    """Refuse, before any work, an `--out` that is an input, promises another format or cannot be written.
+
+    `suffixes` are the endings that fit what will be written. None and `-` are the standard streams.
+    """
+    if out is None or os.fspath(out) == "-":
+        return
+    name, suffix = source_name(os.fspath(out)), Path(out).suffix.lower()
+    if any(source is not None and is_same_file(out, source) for source in inputs):
+        raise InputError(f"{name} is the input: write to another file")
+    if suffixes is not None and suffix in _FORMAT_SUFFIXES and suffix not in suffixes:
+        fitting = " or ".join(suffixes) or ".txt"
+        raise InputError(f"what is written here is no {suffix} file: end the name in {fitting}", name)
+    check_writable(out)
 
 
 def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> None:
