@@ -11,9 +11,11 @@ from collections import Counter
 from pathlib import Path
 
 from horsemill.morris import CLASSIC, Game, Move, Player, Tablebase
-from horsemill.morris.arena.openings import openings
-from horsemill.morris.board import POINTS
 from horsemill.morris.engine import Engine
+from horsemill.morris.protocol.openings import openings
+from horsemill.morris.rules.boards import NINE
+
+POINTS = NINE.points
 
 OPENING_PLIES = 4
 

@@ -13,7 +13,10 @@ from itertools import islice
 from engine_positions import game_positions
 
 from horsemill.morris import Game, Player, Position, Tablebase
-from horsemill.morris.board import POINTS, mask_of
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import mask_of
+
+POINTS = NINE.points
 
 
 def won_in_games(tables, chance):

@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["horsemill"]):
     from horsemill.morris.formats.games import read_games
     from horsemill.morris.formats.positions import read_positions
     from horsemill.morris.formats.writers import WRITERS
-    from horsemill.morris.position import Position
+    from horsemill.morris.rules.position import Position
     from horsemill.text import decode
 
 MIDDLE = Position.parse(".../..B/..W/.BBWB./..W/BWB/.W. w 0 0")

@@ -2,9 +2,12 @@
 
 from unittest import mock
 
-from horsemill.morris.board import POINTS, mask_of
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import mask_of
 from horsemill.morris.tables import solver
 from horsemill.morris.tables.subspace import all_subspaces
+
+POINTS = NINE.points
 
 
 def small_subspaces(stones):

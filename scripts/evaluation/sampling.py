@@ -4,13 +4,16 @@ import numpy as np
 from numba import njit
 
 from horsemill.morris import CLASSIC, NO_FLYING, Position
-from horsemill.morris.board import FEWEST_STONES, SYMMETRIES, image_of
 from horsemill.morris.engine.evaluation import evaluate, phase_of
 from horsemill.morris.engine.keys import FLYING, MOVER_HAND_SHIFT, OTHER_SHIFT, key_of
 from horsemill.morris.engine.movegen import is_lost, list_moves, played, unpack
 from horsemill.morris.engine.network import FLYING_PHASE, NO_FLYING_PHASE, PLACING
 from horsemill.morris.engine.results import END, SURE_WIN
-from horsemill.morris.kernels import popcount
+from horsemill.morris.jit.primitives import popcount
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import FEWEST_STONES, image_of
+
+SYMMETRIES = NINE.symmetries
 
 IMAGES = np.array(
     [[[image_of(byte << shift, each) for byte in range(256)] for shift in (0, 8, 16)] for each in SYMMETRIES]

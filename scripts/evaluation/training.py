@@ -6,12 +6,14 @@ import numpy as np
 from numba import njit
 from sampling import IMAGES, image
 
-from horsemill.morris.board import NEIGHBOURS
 from horsemill.morris.engine import network as shape
 from horsemill.morris.engine.evaluation import active_rows
 from horsemill.morris.engine.movegen import unpack
 from horsemill.morris.engine.results import SURE_WIN
-from horsemill.morris.kernels import popcount
+from horsemill.morris.jit.primitives import popcount
+from horsemill.morris.rules.boards import NINE
+
+NEIGHBOURS = NINE.neighbours
 
 BATCH = 1024
 ACTIVE_SCALE = shape.FIRST_SCALE * shape.SECOND_SCALE / 2**shape.SECOND_SHIFT

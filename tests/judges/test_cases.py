@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -6,7 +7,10 @@ from horsemill import cli
 from horsemill.judges import cowboy_checkers, horsemeet
 from horsemill.judges.cases import Case, make_cases, write_cases
 from horsemill.morris.formats.grid import read_stones
-from horsemill.morris.mills import double_mill_slides
+from horsemill.morris.rules import tactics
+from horsemill.morris.rules.boards import NINE
+
+double_mill_slides = partial(tactics.double_mill_slides, NINE)
 
 PROGRAMS = {"horsemeet": horsemeet, "cowboy-checkers": cowboy_checkers}
 

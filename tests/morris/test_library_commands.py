@@ -129,7 +129,7 @@ def test_convert_says_what_is_left_out(morris):
         (["show", "x" * 5000], "neither a file nor a position"),
         (["show", "games.pgn"], "a game, not a position"),
         (["show", "empty"], "empty: no position found"),
-        (["show", LINE, "--rules", "lasker"], "lasker"),
+        (["show", LINE, "--rules", "dooz"], "lasker"),
         (["show", LINE, "--out", "a.svg"], "--svg"),
         (["show", "grid.txt", "--svg", "--out", "grid.txt"], "is the input"),
         (["perft", LINE, "--depth", "-1"], "--depth"),

@@ -142,7 +142,7 @@ def test_which_rules_a_record_has():
         ("! d6", ParseError, "follows no move"),
         *((f"{tag}\nd6", ParseError, "not a tag") for tag in ('[White "Ann]', "[Rules 'x']", '[A-B "1"]')),
         ("d8 d2\n1. d6", ParseError, "no point d8"),
-        ('[Event "x"]\n[Rules "lasker"]', ParseError, "line 2: unknown rules"),
+        ('[Event "x"]\n[Rules "dooz"]', ParseError, "line 2: unknown rules"),
         ('[Variant "Twelve Men\'s Morris"] d6', ParseError, "another variant"),
         ('[GameType "20,0"] 1. 5', ParseError, "another PlayOK game"),
         ('[Repetitions "1"] d6', ParseError, "'off' or a number from 2"),

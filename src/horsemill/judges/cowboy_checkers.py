@@ -1,12 +1,18 @@
 """Cowboy Checkers (Kattis `cowboycheckers`): whether White has a double mill."""
 
 import sys
+from functools import partial
 
 from horsemill.errors import InputError
 from horsemill.judges.program import Program
-from horsemill.morris.board import LINES, MILL_MASKS, POINT_NAMES
 from horsemill.morris.formats.grid import read_stones
-from horsemill.morris.mills import double_mill_slides
+from horsemill.morris.rules import tactics
+from horsemill.morris.rules.boards import NINE
+
+LINES = NINE.lines
+MILL_MASKS = NINE.mills
+POINT_NAMES = NINE.names
+double_mill_slides = partial(tactics.double_mill_slides, NINE)
 
 
 def answer(white: int, black: int) -> str:
@@ -21,7 +27,7 @@ def respond(text: str, name: str, explain: bool) -> str:
         raise type(error)(f"{name}{joint} {error}") from None
     if not explain:
         return answer(white, black)
-    from horsemill.morris.drawing import board_text
+    from horsemill.morris.formats.drawing import board_text
 
     return "\n".join([answer(white, black), "", board_text(white, black), "", *_reasons(white, black)])
 

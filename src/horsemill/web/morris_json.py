@@ -5,14 +5,18 @@ from itertools import permutations
 from typing import Final
 
 from horsemill.errors import IllegalMoveError, LimitError, ParseError
-from horsemill.morris.board import POINT_NAMES, points_of
 from horsemill.morris.formats.lines import MAX_NESTING
-from horsemill.morris.game import QUIET_PLIES, REPETITIONS, Game
-from horsemill.morris.move import Move
-from horsemill.morris.node import GameNode
-from horsemill.morris.position import Position
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.node import GameNode
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.stones import points_of
 from horsemill.web import limits
 from horsemill.web.fields import Fields
+
+POINT_NAMES = NINE.names
 
 _SIDES: Final = ("white", "black")
 _LARGE = 10**9

@@ -12,15 +12,18 @@ from horsemill.morris.analysis.player import LEVELS, Player
 from horsemill.morris.analysis.puzzle import THEMES, Puzzle
 from horsemill.morris.analysis.puzzles import find_puzzles
 from horsemill.morris.analysis.review import review
-from horsemill.morris.board import LINES, POINT_NAMES
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, RULE_SETS, Rules
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
 from horsemill.morris.tables import Tablebase
 from horsemill.text import decode
 from horsemill.web import limits, morris_json
 from horsemill.web.fields import Fields, read_body
 from horsemill.web.jobs import Jobs
 from horsemill.web.pasted import read_pasted
+
+LINES = NINE.lines
+POINT_NAMES = NINE.names
 
 _REPLY_SECONDS = 1.0
 _REVIEW_SECONDS_A_PLY = 0.1

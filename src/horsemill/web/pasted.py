@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from horsemill.errors import InputError, LimitError, ParseError
 from horsemill.morris.formats.games import read_games
 from horsemill.morris.formats.tags import has_tags
-from horsemill.morris.game import Game
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.web import limits, morris_json
 
 _PROBLEMS_SHOWN = 5
@@ -24,7 +24,7 @@ class _Reading:
         return len(self.errors), sum(len(game.warnings) for game in self.games)
 
     def is_bare(self) -> bool:
-        return all(game.rules is CLASSIC and not has_tags(game) for game in self.games)
+        return all(game.rules == CLASSIC and not has_tags(game) for game in self.games)
 
 
 def read_pasted(text: str, chosen: Rules) -> dict[str, object]:
@@ -34,7 +34,7 @@ def read_pasted(text: str, chosen: Rules) -> dict[str, object]:
     game that is legal only under them.
     """
     reading = _read(text, None)
-    if chosen is not CLASSIC and (reading.errors or reading.is_bare()):
+    if chosen != CLASSIC and (reading.errors or reading.is_bare()):
         reading = min(_read(text, chosen), reading, key=_Reading.faults)
     problems = list(_problems(reading))
     if not reading.games:

@@ -7,8 +7,8 @@ import pytest
 from horsemill.errors import InputError, MissingTableError
 from horsemill.morris import NO_FLYING, THEMES, Game, Move, Position, Puzzle, find_puzzles, read_games
 from horsemill.morris.analysis.selfplay import sealed_opening
-from horsemill.morris.board import points_of
 from horsemill.morris.engine import Engine
+from horsemill.morris.rules.stones import points_of
 
 THROWN = ".W./.../.../..W.../BBB/.../..W w 0 0\n1. d7-d1 e3-a1 2. c4-a7 a1-e3xa7"
 

@@ -3,8 +3,11 @@ import random
 import pytest
 
 from horsemill.morris import Position
-from horsemill.morris.board import POINTS, mask_of
 from horsemill.morris.engine import Engine
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import mask_of
+
+POINTS = NINE.points
 
 
 @pytest.fixture(scope="session")

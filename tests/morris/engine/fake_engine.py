@@ -4,7 +4,7 @@ import sys
 import time
 
 from horsemill.morris import Game
-from horsemill.morris.arena.actions import ActionGame
+from horsemill.morris.protocol.actions import ActionGame
 
 fault, rules = sys.argv[1], "classic"
 for line in sys.stdin:

@@ -9,10 +9,10 @@ import pytest
 
 from horsemill.cli import run
 from horsemill.morris import CLASSIC, Tablebase, read_games
-from horsemill.morris.arena.guest import Forfeit, Guest
-from horsemill.morris.arena.match import _judged
-from horsemill.morris.arena.openings import openings
-from horsemill.morris.game import Game
+from horsemill.morris.protocol.guest import Forfeit, Guest
+from horsemill.morris.protocol.match import _judged
+from horsemill.morris.protocol.openings import openings
+from horsemill.morris.rules.game import Game
 
 pytestmark = pytest.mark.usefixtures("engine")
 

@@ -6,8 +6,8 @@ from programs import run_program
 from reference import needs_shared, read_rows
 
 from horsemill.morris import CLASSIC, TOURNAMENT, Position, Tablebase
-from horsemill.morris.arena.actions import ActionGame
-from horsemill.morris.arena.protocol import MAX_LINE, Server, protocol_lines
+from horsemill.morris.protocol.actions import ActionGame
+from horsemill.morris.protocol.session import MAX_LINE, Server, protocol_lines
 
 pytestmark = pytest.mark.usefixtures("engine")
 

@@ -9,7 +9,8 @@ import pytest
 from small_game import random_position
 
 from horsemill.morris import CLASSIC, TOURNAMENT, Position
-from horsemill.morris.board import SYMMETRIES, image_of
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import image_of
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.census import Census
 from horsemill.morris.tables.compiled.arena import Arena
@@ -23,6 +24,8 @@ from horsemill.morris.tables.plan import table_bytes
 from horsemill.morris.tables.store import Store
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
+
+SYMMETRIES = NINE.symmetries
 
 
 def offset(position):

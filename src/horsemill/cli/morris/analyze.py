@@ -12,7 +12,7 @@ from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json
 from horsemill.morris.analysis.analyze import LINE_PLIES, MOST_LINE_PLIES, Analysis, analyze
 from horsemill.morris.analysis.values import MoveValue
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 
 _WIDTH = 80
 

@@ -12,9 +12,9 @@ from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import warn
 from horsemill.files import write_atomically
 from horsemill.morris.formats.writers import WRITERS
-from horsemill.morris.game import Game
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import listed
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import listed
 
 
 @click.command(

@@ -8,7 +8,7 @@ import click
 from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.morris.thinking import note_compiling
 from horsemill.cli.options import examples, seed_option
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 
 
 @click.command(
@@ -23,7 +23,7 @@ def command(rules: Rules, tables: Path | None, seed: int) -> None:
     The commands are uci, isready, setoption, ucinewgame, position, go, stop, eval, d and quit. A capture is
     an action of its own, as in: position startpos moves a1 d6 d1 d2 g1 xd2
     """
-    from horsemill.morris.arena.protocol import Server, protocol_lines
+    from horsemill.morris.protocol.session import Server, protocol_lines
 
     server = Server(click.echo, rules=rules, tables=tables, seed=seed, on_compile=note_compiling)
     server.serve(protocol_lines(sys.stdin.buffer))

@@ -14,13 +14,13 @@ from horsemill.cli.output import note, warn
 from horsemill.errors import InputError, ParseError
 from horsemill.morris.formats import positions
 from horsemill.morris.formats.lines import MAX_LINE, located
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import quote
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import quote
 from horsemill.text import read_lines, source_name
 
 if TYPE_CHECKING:
-    from horsemill.morris.game import Game
+    from horsemill.morris.rules.game import Game
 
 _Item = TypeVar("_Item")
 _Command = TypeVar("_Command", bound=Callable[..., Any])

@@ -26,11 +26,11 @@ from horsemill.errors import InputError
 from horsemill.files import write_atomically
 from horsemill.morris.analysis.judgement import doubt, numbered
 from horsemill.morris.analysis.player import LEVELS
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted, quote
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import counted, quote
 
 if TYPE_CHECKING:
-    from horsemill.morris.arena.match import MatchGame, MatchReport
+    from horsemill.morris.protocol.match import MatchGame, MatchReport
 
 _VERBS = {"win": "won", "draw": "drew", "loss": "lost"}
 
@@ -102,7 +102,7 @@ def command(
     The engine speaks the protocol of `horsemill morris engine`. If it hangs, dies or moves illegally, it
     loses that game and is started again for the next. The score is given from its side.
     """
-    from horsemill.morris.arena.match import MatchReport, Terms, play_match
+    from horsemill.morris.protocol.match import MatchReport, Terms, play_match
     from horsemill.morris.tables import Tablebase
 
     words = _split(program)

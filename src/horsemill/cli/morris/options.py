@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from horsemill.morris.rules import CLASSIC, RULE_SETS, Rules
+from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
 
 _RULE_NAMES = click.Choice([rules.name for rules in RULE_SETS], case_sensitive=False)
 

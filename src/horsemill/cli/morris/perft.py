@@ -6,8 +6,8 @@ from horsemill.cli.morris.inputs import position_arguments, read_positions
 from horsemill.cli.morris.options import rules_option
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import print_json, progress_bar
-from horsemill.morris.counting import MAX_DEPTH, perft_by_move
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.perft import MAX_DEPTH, perft_by_move
+from horsemill.morris.rules.rule_set import Rules
 
 
 @click.command(

@@ -12,8 +12,8 @@ from horsemill.cli.morris.thinking import check_out, out_option, seconds_option
 from horsemill.cli.options import examples
 from horsemill.errors import InputError
 from horsemill.morris.analysis.player import LEVELS
-from horsemill.morris.game import Game
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
 
 _DEFAULT_LEVEL = "casual"
 

@@ -7,10 +7,12 @@ import sys
 import click
 
 from horsemill.errors import InputError
-from horsemill.morris.board import POINT_NAMES
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
-from horsemill.morris.wording import listed
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.wording import listed
+
+POINT_NAMES = NINE.names
 
 _TWO_POINTS = re.compile(r"^([a-z]\d)\s*([a-z]\d)")
 

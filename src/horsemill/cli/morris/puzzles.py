@@ -29,9 +29,9 @@ from horsemill.morris.analysis.puzzles import (
     MOST_PUZZLES,
     find_puzzles,
 )
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, Rules
-from horsemill.morris.wording import counted, listed
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.wording import counted, listed
 
 _QUIET_SECONDS = 5.0
 

@@ -13,9 +13,11 @@ from horsemill.errors import InputError
 from horsemill.morris.analysis.analyst import Analyst
 from horsemill.morris.analysis.puzzle import UNPROVEN_PART, Puzzle
 from horsemill.morris.analysis.values import MoveValue
-from horsemill.morris.board import POINT_NAMES
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+
+POINT_NAMES = NINE.names
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

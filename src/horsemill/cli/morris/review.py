@@ -23,8 +23,8 @@ from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, progress_bar
 from horsemill.morris.analysis.judgement import ReviewedMove, doubt, numbered
 from horsemill.morris.analysis.review import Review, Summary, review
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import counted
 
 _COLOURS = {"mistake": "red", "inaccuracy": "yellow", "slower win": "yellow"}
 

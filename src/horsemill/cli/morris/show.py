@@ -12,14 +12,16 @@ from horsemill.cli.morris.options import rules_option
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import print_json
 from horsemill.files import write_atomically
-from horsemill.morris.board import POINT_NAMES
-from horsemill.morris.drawing import board_text, status
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
-from horsemill.morris.tactics import DoubleMill
+from horsemill.morris.formats.drawing import board_text, status
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.tactics import DoubleMill
+
+POINT_NAMES = NINE.names
 
 if TYPE_CHECKING:
-    from horsemill.morris.position import Side
+    from horsemill.morris.rules.position import Side
 
 _SIDES: "tuple[Side, Side]" = ("white", "black")
 _WIDTH = 79

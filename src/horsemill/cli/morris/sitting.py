@@ -20,8 +20,8 @@ from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically
 from horsemill.morris.analysis.analyze import analyze
 from horsemill.morris.analysis.player import LEVELS, Player
-from horsemill.morris.drawing import board_text, status
-from horsemill.morris.game import BLACK_WINS, WHITE_WINS, Game
+from horsemill.morris.formats.drawing import board_text, status
+from horsemill.morris.rules.game import BLACK_WINS, WHITE_WINS, Game
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

@@ -12,9 +12,11 @@ from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.options import examples, json_option, threads_option
 from horsemill.cli.output import Stopped, note, print_json, progress_bar, warn
 from horsemill.machine import format_bytes
-from horsemill.morris.board import FEWEST_STONES, STONES_EACH
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
+from horsemill.morris.rules.wording import counted
+
+STONES_EACH = CLASSIC.stones
 
 if TYPE_CHECKING:
     from horsemill.morris.tables.solver import SolvePlan

@@ -11,7 +11,7 @@ from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, print_table
 from horsemill.errors import MissingTableError
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 
 if TYPE_CHECKING:
     from horsemill.morris.tables.census import Census

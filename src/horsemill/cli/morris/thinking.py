@@ -11,9 +11,9 @@ from horsemill.cli.output import note, use_colour
 from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically
 from horsemill.morris.analysis.values import Evaluation, check_seconds
-from horsemill.morris.move import Move
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import counted
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 

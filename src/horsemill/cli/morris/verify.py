@@ -8,8 +8,8 @@ import click
 from horsemill.cli.morris.options import any_rules_option, tables_option
 from horsemill.cli.options import examples, json_option, seed_option
 from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.morris.rules import CLASSIC, Rules
-from horsemill.morris.wording import counted
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.wording import counted
 
 
 @click.command("verify", epilog=examples("horsemill morris verify", "horsemill morris verify --samples 500"))

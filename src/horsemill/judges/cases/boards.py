@@ -2,26 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, permutations
 from random import Random
 
 from horsemill.judges.cowboy_checkers import answer
-from horsemill.morris.board import (
-    CELLS,
-    FULL,
-    LINES,
-    MILL_MASKS,
-    MILLS_THROUGH,
-    NEIGHBOURS,
-    POINTS,
-    RING_POINTS,
-    RINGS,
-    STONES_EACH,
-    mask_of,
-    points_of,
-)
 from horsemill.morris.formats.grid import write_stones
-from horsemill.morris.mills import double_mill_slides
+from horsemill.morris.rules import tactics
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.rule_set import CLASSIC
+from horsemill.morris.rules.stones import mask_of, points_of
+
+CELLS = NINE.cells
+FULL = NINE.full
+LINES = NINE.lines
+MILL_MASKS = NINE.mills
+MILLS_THROUGH = NINE.mills_through
+NEIGHBOURS = NINE.neighbours
+POINTS = NINE.points
+RING_POINTS = tuple(
+    tuple(NINE.numbers[name] for name in ring.split())
+    for ring in ("d5 e5 e4 e3 d3 c3 c4 c5", "d6 f6 f4 f2 d2 b2 b4 b6", "d7 g7 g4 g1 d1 a1 a4 a7")
+)
+RINGS = 3
+STONES_EACH = CLASSIC.stones
+double_mill_slides = partial(tactics.double_mill_slides, NINE)
 
 _Step = tuple[int, int]
 

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from horsemill.morris.analysis.perfect import known_outcome, table_moves
 from horsemill.morris.analysis.values import Evaluation, MoveValue, merit, of_move, without_move
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 if TYPE_CHECKING:
     from horsemill.morris.engine import Engine, ScoredMove
-    from horsemill.morris.game import Game
+    from horsemill.morris.rules.game import Game
     from horsemill.morris.tables import Tablebase
 
 OnCompile = Callable[[], None] | None

@@ -10,8 +10,8 @@ from horsemill.errors import InputError, LimitError, MissingTableError
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
 from horsemill.morris.analysis.perfect import best_play, known_outcome, ranked_moves
 from horsemill.morris.analysis.values import Evaluation, MoveValue, check_seconds
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

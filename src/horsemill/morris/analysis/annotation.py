@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from horsemill.morris.analysis.judgement import ReviewedMove, doubt
 from horsemill.morris.analysis.values import likeliest
-from horsemill.morris.game import Game
-from horsemill.morris.node import GameNode
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.node import GameNode
 
 _BAD, _VERY_BAD, _DUBIOUS = 2, 4, 6  # PGN's ?, ?? and ?!
 _MOVE_MARKS = range(1, 7)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from horsemill.morris.analysis.values import Evaluation, likeliest, merit, worth
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 Judgement = Literal["best", "good", "slower win", "faster loss", "inaccuracy", "mistake"]
 

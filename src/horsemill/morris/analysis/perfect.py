@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING
 
 from horsemill.errors import CorruptTableError
 from horsemill.morris.analysis.values import MoveValue, merit, of_move
-from horsemill.morris.board import MILLS_THROUGH, NEIGHBOURS, SYMMETRIES, image_of
-from horsemill.morris.move import Move
-from horsemill.morris.outcome import Outcome, Value
-from horsemill.morris.position import Position
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.outcome import Outcome, Value
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.stones import image_of
+
+MILLS_THROUGH = NINE.mills_through
+NEIGHBOURS = NINE.neighbours
+SYMMETRIES = NINE.symmetries
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

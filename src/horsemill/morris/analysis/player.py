@@ -12,10 +12,10 @@ from horsemill.errors import IllegalMoveError, InputError
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
 from horsemill.morris.analysis.perfect import danger, table_moves, with_traps
 from horsemill.morris.analysis.values import MoveValue, check_seconds, merit
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
-from horsemill.morris.wording import listed, quote
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.wording import listed, quote
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

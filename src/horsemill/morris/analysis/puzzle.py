@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Literal
 from horsemill.morris.analysis.analyst import Analyst
 from horsemill.morris.analysis.perfect import best_play, has_one_good_move, table_moves
 from horsemill.morris.analysis.values import Evaluation
-from horsemill.morris.board import FEWEST_STONES
-from horsemill.morris.drawing import board_text
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
-from horsemill.morris.turns import flies
-from horsemill.morris.wording import counted
+from horsemill.morris.formats.drawing import board_text
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.stones import FEWEST_STONES
+from horsemill.morris.rules.turns import flies
+from horsemill.morris.rules.wording import counted
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

@@ -26,11 +26,13 @@ from horsemill.morris.analysis.selfplay import (
 )
 from horsemill.morris.analysis.values import Evaluation, check_seconds
 from horsemill.morris.analysis.wish import Stones, Wish, stones_of
-from horsemill.morris.board import FEWEST_STONES, STONES_EACH
-from horsemill.morris.game import Game
-from horsemill.morris.outcome import Value
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.outcome import Value
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
+
+STONES_EACH = CLASSIC.stones
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

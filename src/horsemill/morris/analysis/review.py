@@ -23,9 +23,9 @@ from horsemill.morris.analysis.values import (
     of_move,
     without_move,
 )
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

@@ -8,20 +8,18 @@ from horsemill.morris.analysis.analyst import Analyst, from_search
 from horsemill.morris.analysis.perfect import best_play, natural_order
 from horsemill.morris.analysis.values import Evaluation, likeliest
 from horsemill.morris.analysis.wish import DOUBLE_MILL_STONES, Stones
-from horsemill.morris.board import (
-    FEWEST_STONES,
-    FULL,
-    LINES,
-    MILL_MASKS,
-    NEIGHBOURS,
-    POINTS,
-    STONES_EACH,
-    mask_of,
-    points_of,
-)
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES, mask_of, points_of
+
+FULL = NINE.full
+LINES = NINE.lines
+MILL_MASKS = NINE.mills
+NEIGHBOURS = NINE.neighbours
+POINTS = NINE.points
+STONES_EACH = CLASSIC.stones
 
 _SEARCH_NODES = 10_000
 _DISTANCE_NODES = 200_000

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from horsemill.errors import InputError, LimitError
-from horsemill.morris.move import Move
-from horsemill.morris.outcome import Outcome, Value
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.outcome import Outcome, Value
 
 MOST_SECONDS = 86_400.0
 #: From this estimate on, a win is likelier than a draw.

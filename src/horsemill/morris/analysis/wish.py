@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from horsemill.errors import InputError
 from horsemill.morris.analysis.puzzle import THEMES
 from horsemill.morris.analysis.values import Evaluation
-from horsemill.morris.board import FEWEST_STONES, STONES_EACH
-from horsemill.morris.position import Position
-from horsemill.morris.wording import listed, quote
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC
+from horsemill.morris.rules.stones import FEWEST_STONES
+from horsemill.morris.rules.wording import listed, quote
+
+STONES_EACH = CLASSIC.stones
 
 #: The stones of the side to move and of the other, in hand included.
 Stones = tuple[int, int]

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from horsemill.morris.board import FULL
 from horsemill.morris.engine.evaluation import evaluate
 from horsemill.morris.engine.keys import HAND_MASK, MOVER_HAND_SHIFT, OTHER_SHIFT
 from horsemill.morris.engine.movegen import (
@@ -35,7 +34,10 @@ from horsemill.morris.engine.table import (
     remember,
 )
 from horsemill.morris.engine.vectors import prefetch_bucket
-from horsemill.morris.kernels import inline, kernel
+from horsemill.morris.jit.primitives import inline, kernel
+from horsemill.morris.rules.boards import NINE
+
+FULL = NINE.full
 
 # In hundredths of a ply, by depth and by the number of moves already tried.
 _REDUCTIONS = np.array(

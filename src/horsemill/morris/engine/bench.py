@@ -1,7 +1,7 @@
 """A fixed piece of work whose node count is the same on every machine."""
 
 from horsemill.morris.engine.driver import Engine
-from horsemill.morris.position import Position
+from horsemill.morris.rules.position import Position
 
 POSITIONS = (
     Position.start(),

@@ -13,12 +13,12 @@ from horsemill.morris.engine.budget import Budget
 from horsemill.morris.engine.history import History
 from horsemill.morris.engine.keys import key_of
 from horsemill.morris.engine.results import END, MAX_DEPTH, SURE_WIN, SearchResult
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 if TYPE_CHECKING:
     from horsemill.morris.engine.root import Root
-    from horsemill.morris.game import Game
+    from horsemill.morris.rules.game import Game
 
 _DEFAULT_SECONDS = 1.0
 _SHARE_BEFORE_PROOFS = 0.75

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from horsemill.morris.board import FEWEST_STONES
 from horsemill.morris.engine.keys import FLYING
 from horsemill.morris.engine.movegen import mirrored, unpack
 from horsemill.morris.engine.network import (
@@ -17,7 +16,8 @@ from horsemill.morris.engine.network import (
 )
 from horsemill.morris.engine.results import LARGEST_ESTIMATE
 from horsemill.morris.engine.vectors import run_network
-from horsemill.morris.kernels import inline, kernel, popcount
+from horsemill.morris.jit.primitives import inline, kernel, popcount
+from horsemill.morris.rules.stones import FEWEST_STONES
 
 
 @inline

@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 if TYPE_CHECKING:
-    from horsemill.morris.game import Game
+    from horsemill.morris.rules.game import Game
 
 _NEVER = sys.maxsize >> 1
 

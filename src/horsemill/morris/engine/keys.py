@@ -5,9 +5,13 @@ positions are. The hash table compares whole keys: a collision can lose an entry
 A move is the set of points that it changes.
 """
 
-from horsemill.morris.board import FULL, POINTS, points_of
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.stones import points_of
+
+FULL = NINE.full
+POINTS = NINE.points
 
 OTHER_SHIFT = len(POINTS)
 MOVER_HAND_SHIFT = 2 * len(POINTS)

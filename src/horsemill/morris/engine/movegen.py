@@ -6,18 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from horsemill.morris.board import (
-    FEWEST_STONES,
-    FULL,
-    LINES,
-    MILLS_THROUGH,
-    NEIGHBOURS,
-    POINTS,
-    SYMMETRIES,
-    image_of,
-    mask_of,
-    points_of,
-)
 from horsemill.morris.engine.keys import (
     DOUBLE_CAPTURE,
     FLYING,
@@ -27,7 +15,16 @@ from horsemill.morris.engine.keys import (
     OTHER_SHIFT,
     RULE_BITS,
 )
-from horsemill.morris.kernels import inline, popcount, trailing_zeros
+from horsemill.morris.jit.primitives import inline, popcount, trailing_zeros
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import FEWEST_STONES, image_of, mask_of, points_of
+
+FULL = NINE.full
+LINES = NINE.lines
+MILLS_THROUGH = NINE.mills_through
+NEIGHBOURS = NINE.neighbours
+POINTS = NINE.points
+SYMMETRIES = NINE.symmetries
 
 # A listed move is its changes, then its target and its origin, then a number to sort by.
 TARGET_SHIFT = len(POINTS)

@@ -10,7 +10,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from horsemill.morris.board import LINES, STONES_EACH
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.rule_set import CLASSIC
+
+LINES = NINE.lines
+STONES_EACH = CLASSIC.stones
 
 PHASES = ("placing", "moving", "flying", "no-flying")
 PLACING, MOVING, FLYING_PHASE, NO_FLYING_PHASE = range(len(PHASES))

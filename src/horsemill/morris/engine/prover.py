@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from horsemill.morris.board import FEWEST_STONES, FULL
 from horsemill.morris.engine.evaluation import evaluate
 from horsemill.morris.engine.keys import DOUBLE_CAPTURE, FIRST_FREE_BIT, OTHER_SHIFT
 from horsemill.morris.engine.movegen import ORDER_SHIFT, is_lost, list_moves, pick_move, played, unpack
 from horsemill.morris.engine.table import AT_LEAST, AT_MOST, DEPTH_SHIFT, recall, remember
-from horsemill.morris.kernels import inline, kernel, popcount
+from horsemill.morris.jit.primitives import inline, kernel, popcount
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import FEWEST_STONES
+
+FULL = NINE.full
 
 
 @inline

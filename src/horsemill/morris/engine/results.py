@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from horsemill.morris.move import Move
+from horsemill.morris.rules.move import Move
 
 #: The deepest search, in plies.
 MAX_DEPTH = 100

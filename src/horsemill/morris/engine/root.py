@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from horsemill.morris.board import FULL
 from horsemill.morris.engine.alphabeta import search
 from horsemill.morris.engine.budget import OutOfBudget
 from horsemill.morris.engine.keys import key_of, move_of
@@ -19,8 +18,11 @@ from horsemill.morris.engine.results import (
     forced_value,
 )
 from horsemill.morris.engine.table import recall
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+
+FULL = NINE.full
 
 _WINDOW = 40
 _LINE_PLIES = 20

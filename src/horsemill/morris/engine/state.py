@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from horsemill.morris.board import POINTS
 from horsemill.morris.engine.network import NETWORK, PHASES
+from horsemill.morris.rules.boards import NINE
+
+POINTS = NINE.points
 
 MAX_PLY = 128
 #: Earlier positions of the game that a search can see repeated.

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from horsemill.morris.board import FULL
 from horsemill.morris.engine.state import TABLE_BITS
-from horsemill.morris.kernels import inline, kernel
+from horsemill.morris.jit.primitives import inline, kernel
+from horsemill.morris.rules.boards import NINE
+
+FULL = NINE.full
 
 AT_LEAST, AT_MOST = 1 << 40, 1 << 41
 SCORE_SHIFT = 42

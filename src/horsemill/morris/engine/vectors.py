@@ -17,7 +17,7 @@ from horsemill.morris.engine.network import (
     SECOND_WIDTH,
     WIDTH,
 )
-from horsemill.morris.kernels import primitive
+from horsemill.morris.jit.primitives import primitive
 
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _LANES = 8  # Sums of pairs that one 256-bit multiply-add gives.

@@ -3,8 +3,8 @@
 import re
 
 from horsemill.errors import ParseError
-from horsemill.morris.drawing import board_text
-from horsemill.morris.position import Position
+from horsemill.morris.formats.drawing import board_text
+from horsemill.morris.rules.position import Position
 
 _HEIGHT = len(board_text(0, 0).splitlines())
 _LONGEST_REPORT = 200

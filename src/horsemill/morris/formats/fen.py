@@ -1,12 +1,21 @@
 """Sanmill's FEN, in each of its dialects, which differ in their number of fields."""
 
 from horsemill.errors import InputError, InvalidPositionError, ParseError
-from horsemill.morris.board import POINT_NAMES, RING_POINTS, STONES_EACH, letter_on, names_of
 from horsemill.morris.formats.oneline import read_number, read_side
-from horsemill.morris.mills import takeable
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted, listed, quote
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import letter_on
+from horsemill.morris.rules.wording import counted, listed, quote
+
+POINT_NAMES = NINE.names
+RING_POINTS = tuple(
+    tuple(NINE.numbers[name] for name in ring.split())
+    for ring in ("d5 e5 e4 e3 d3 c3 c4 c5", "d6 f6 f4 f2 d2 b2 b4 b6", "d7 g7 g4 g1 d1 a1 a4 a7")
+)
+STONES_EACH = CLASSIC.stones
+names_of = NINE.names_of
+takeable = CLASSIC.takeable
 
 #: What each dialect has between the hands and the two counters: removals owed, then the last mills.
 DIALECTS = {11: "0", 12: "0 0", 16: "0 0 0 0 0 0", 17: "0 0 0 0 0 0 0", 18: "0 0 -1 -1 -1 -1 0"}

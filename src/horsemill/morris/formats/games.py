@@ -11,10 +11,10 @@ from horsemill.morris.formats.positions import read_entry, read_setup
 from horsemill.morris.formats.records import Record, split_records
 from horsemill.morris.formats.replay import replay
 from horsemill.morris.formats.tokens import tokenize
-from horsemill.morris.game import UNFINISHED, Game
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, RULE_SETS, TOURNAMENT, Rules
-from horsemill.morris.wording import listed, quote
+from horsemill.morris.rules.game import UNFINISHED, Game
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, TOURNAMENT, Rules
+from horsemill.morris.rules.wording import listed, quote
 
 _Value = TypeVar("_Value")
 
@@ -68,7 +68,7 @@ def _game_of(record: Record, chosen: Rules | None) -> Game:
         game = _played(record, rules, numeric)
     except IllegalMoveError as error:
         others = [
-            other.name for other in RULE_SETS if other is not rules and _is_legal(record, other, numeric)
+            other.name for other in RULE_SETS[:3] if other is not rules and _is_legal(record, other, numeric)
         ]
         if not others:
             raise

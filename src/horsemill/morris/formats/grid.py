@@ -1,8 +1,18 @@
 """The contest's 7×7 grid. The contest program imports this module, so it imports nothing slow."""
 
+from functools import partial
+
 from horsemill.errors import InvalidPositionError, ParseError
-from horsemill.morris.board import CELLS, RINGS, SIZE, STONES_EACH, sketch
-from horsemill.morris.wording import DASHES, counted, plain, quote
+from horsemill.morris.formats.sketch import sketch as sketch_of
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.rule_set import CLASSIC
+from horsemill.morris.rules.wording import DASHES, counted, plain, quote
+
+CELLS = NINE.cells
+RINGS = 3
+SIZE = NINE.height
+STONES_EACH = CLASSIC.stones
+sketch = partial(sketch_of, NINE)
 
 _POINT_AT = {cell: point for point, cell in enumerate(CELLS)}
 _SIDES = {"W": "White", "B": "Black"}

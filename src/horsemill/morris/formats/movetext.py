@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
 
 _WIDTH = 79
 

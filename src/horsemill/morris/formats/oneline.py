@@ -3,10 +3,14 @@
 import re
 
 from horsemill.errors import ParseError
-from horsemill.morris.board import POINT_NAMES, SIZE
-from horsemill.morris.position import RANKS, Position
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted, quote
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import counted, quote
+
+POINT_NAMES = NINE.names
+SIZE = NINE.height
+RANKS = NINE.ranks
 
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
 

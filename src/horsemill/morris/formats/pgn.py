@@ -11,9 +11,9 @@ from horsemill.morris.formats.tags import (
     tags_to_write,
     write_tags,
 )
-from horsemill.morris.game import Game
-from horsemill.morris.node import GameNode
-from horsemill.morris.rules import CLASSIC
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.node import GameNode
+from horsemill.morris.rules.rule_set import CLASSIC
 
 GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 _LAST_NAG = 999
@@ -22,7 +22,7 @@ _LAST_NAG = 999
 def write_pgn(game: Game) -> str:
     tags = tags_to_write(game, {"Variant": NINE_MENS_MORRIS})
     # Sanmill plays a named variant by its own rules, which are classic, and a custom one by its settings.
-    if game.rules is not CLASSIC:
+    if game.rules != CLASSIC:
         tags["Variant"] = "Custom"
     if tags["Site"] == PLAYOK_SITE:  # With this tag, Sanmill would expect PlayOK's numbers as moves.
         tags["Site"] = PLAYOK_ADDRESS

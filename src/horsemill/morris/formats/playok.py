@@ -3,13 +3,15 @@
 import re
 
 from horsemill.errors import ParseError
-from horsemill.morris.board import POINTS
 from horsemill.morris.formats.movetext import numbered, wrapped
 from horsemill.morris.formats.tags import PLAYOK_ADDRESS, PLAYOK_GAME, PLAYOK_SITE, tags_to_write, write_tags
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.rules import TOURNAMENT
-from horsemill.morris.wording import quote
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.rule_set import TOURNAMENT
+from horsemill.morris.rules.wording import quote
+
+POINTS = NINE.points
 
 _MOVE = re.compile(r"(?:([0-9]+)-)?([0-9]+(?:x[0-9]+)*)")
 
@@ -38,6 +40,6 @@ def write_playok(game: Game) -> str:
     tags = tags_to_write(game, {"GameType": f"{PLAYOK_GAME},0"})
     if tags["Site"] == PLAYOK_ADDRESS:
         tags["Site"] = PLAYOK_SITE
-    if game.rules is TOURNAMENT and (game.moves or tags["Site"] == PLAYOK_SITE):
+    if game.rules == TOURNAMENT and (game.moves or tags["Site"] == PLAYOK_SITE):
         del tags["Rules"]  # The record implies it.
     return f"{write_tags(tags)}\n{wrapped(numbered(game, write_move))}"

@@ -4,16 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 
 from horsemill.errors import InputError, LimitError, ParseError
-from horsemill.morris.board import RINGS, SIZE
 from horsemill.morris.formats.diagram import DrawingRows, check_drawing, is_drawing_top
 from horsemill.morris.formats.fen import read_fen
 from horsemill.morris.formats.grid import is_title, read_stones
 from horsemill.morris.formats.lines import MAX_LINE, Source, located, numbered_lines
 from horsemill.morris.formats.oneline import read_oneline
 from horsemill.morris.formats.titles import PROSE
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, Rules
-from horsemill.morris.wording import plain, quote
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.wording import plain, quote
+
+RINGS = 3
+SIZE = NINE.height
 
 _LABEL = re.compile(r"(?:position|fen)(?:\s+fen)?[\s:]+", re.IGNORECASE)
 _QUOTES = "\"'`\u201c\u201d\u2018\u2019"

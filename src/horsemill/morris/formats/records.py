@@ -9,7 +9,7 @@ from horsemill.morris.formats.lines import MAX_GAME, MAX_NESTING
 from horsemill.morris.formats.tags import read_tag
 from horsemill.morris.formats.titles import MOVE_LIKE
 from horsemill.morris.formats.tokens import LONGEST_MOVE, Token, is_for_black, number_of
-from horsemill.morris.wording import DASHES, quote
+from horsemill.morris.rules.wording import DASHES, quote
 
 _JOINERS = f"xX×-/>→{DASHES}"
 _MOST_TITLES = 100

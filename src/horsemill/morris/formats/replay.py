@@ -11,10 +11,10 @@ from horsemill.morris.formats.pgn import GLYPHS
 from horsemill.morris.formats.playok import read_move as read_playok_move
 from horsemill.morris.formats.tags import is_set_up
 from horsemill.morris.formats.tokens import LONGEST_MOVE, Token, is_for_black, number_of
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.node import GameNode
-from horsemill.morris.wording import plain, quote
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.node import GameNode
+from horsemill.morris.rules.wording import plain, quote
 
 _NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
 

@@ -5,9 +5,10 @@ import re
 from horsemill.errors import InputError, ParseError
 from horsemill.morris.formats.fen import write_fen
 from horsemill.morris.formats.tokens import RESULT, TAG
-from horsemill.morris.game import BLACK_WINS, DRAW, QUIET_PLIES, REPETITIONS, UNFINISHED, WHITE_WINS, Game
-from horsemill.morris.position import Position
-from horsemill.morris.wording import quote
+from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
+from horsemill.morris.rules.game import BLACK_WINS, DRAW, UNFINISHED, WHITE_WINS, Game
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.wording import quote
 
 NINE_MENS_MORRIS = "Nine Men's Morris"
 PLAYOK_GAME, PLAYOK_SITE, PLAYOK_ADDRESS = "70", "PlayOK", "playok.com"

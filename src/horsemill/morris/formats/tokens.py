@@ -8,7 +8,7 @@ from horsemill.morris.formats.diagram import DrawingRows, is_drawing_top
 from horsemill.morris.formats.lines import MAX_GAME
 from horsemill.morris.formats.positions import GridRows, is_grid_top, is_position
 from horsemill.morris.formats.titles import moves_begin
-from horsemill.morris.wording import DASHES, quote
+from horsemill.morris.rules.wording import DASHES, quote
 
 
 class Token(NamedTuple):

@@ -9,9 +9,10 @@ from horsemill.morris.formats.movetext import move_number, numbered, wrapped
 from horsemill.morris.formats.pgn import write_pgn
 from horsemill.morris.formats.playok import write_playok
 from horsemill.morris.formats.tags import has_tags, is_set_up
-from horsemill.morris.game import QUIET_PLIES, REPETITIONS, Game
-from horsemill.morris.rules import CLASSIC
-from horsemill.morris.wording import listed, quote
+from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.rule_set import CLASSIC
+from horsemill.morris.rules.wording import listed, quote
 
 _HAS: dict[str, Callable[[Game], bool]] = {
     "tags": has_tags,
@@ -19,7 +20,7 @@ _HAS: dict[str, Callable[[Game], bool]] = {
         node.comment or node.starting_comment or node.nags for node in game.root.walk()
     ),
     "variations": lambda game: any(len(node.children) > 1 for node in game.root.walk()),
-    "the rule set": lambda game: game.rules is not CLASSIC,
+    "the rule set": lambda game: game.rules != CLASSIC,
     "the draw rules": lambda game: (game.repetitions, game.quiet_plies) != (REPETITIONS, QUIET_PLIES),
     "the moves": lambda game: bool(game.root.children),
     "stones in hand": lambda game: bool(game.position.white_in_hand or game.position.black_in_hand),

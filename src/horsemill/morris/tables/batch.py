@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from horsemill.errors import InvalidPositionError
-from horsemill.morris.board import FEWEST_STONES, FULL, STONES_EACH
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import expansion
 from horsemill.morris.tables.compiled.geometry import Bytes, Longs
@@ -17,6 +18,9 @@ from horsemill.morris.tables.compiled.packing import pick_codes
 from horsemill.morris.tables.file import TableFile
 from horsemill.morris.tables.subspace import LINE_BYTES, Subspace
 from horsemill.morris.tables.workers import Workers
+
+FULL = NINE.full
+STONES_EACH = CLASSIC.stones
 
 FileOpener = Callable[[Subspace, Rules], TableFile]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
 
 
 class Tally(NamedTuple):

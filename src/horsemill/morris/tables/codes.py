@@ -1,6 +1,6 @@
 """The byte that a table holds for a position. A greater code is better for the side to move."""
 
-from horsemill.morris.outcome import Outcome
+from horsemill.morris.rules.outcome import Outcome
 
 ABSENT = 0  # Padding, or a position that is left to look-ahead.
 LOST = 1  # A loss in 2n plies is LOST + n.

@@ -16,7 +16,7 @@ from typing import Any
 import zstandard
 
 from horsemill.errors import CorruptTableError, MissingTableError, TableError
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.tables.codes import DRAWN
 from horsemill.morris.tables.folder import solve_command
 from horsemill.morris.tables.subspace import Subspace

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from horsemill.errors import CorruptTableError, StorageError, TableError
-from horsemill.morris.rules import CLASSIC, RULE_SETS, Rules
+from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
 
 MANIFEST = "manifest.json"
@@ -52,7 +52,7 @@ def _for_the_shell(word: str) -> str:
     return shlex.quote(word)
 
 
-def table_names(rule_sets: Iterable[Rules] = RULE_SETS) -> dict[str, tuple[Subspace, Rules]]:
+def table_names(rule_sets: Iterable[Rules] = RULE_SETS[:3]) -> dict[str, tuple[Subspace, Rules]]:
     """Every file that solves can finish, with its subspace and the first of the rule sets that uses it."""
     names: dict[str, tuple[Subspace, Rules]] = {}
     for rules in rule_sets:

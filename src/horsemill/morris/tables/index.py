@@ -8,8 +8,18 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import comb
 
-from horsemill.morris.board import FULL, NEIGHBOURS, POINTS, RING_POINTS, SYMMETRIES, points_of
-from horsemill.morris.mills import in_mills
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import points_of
+
+FULL = NINE.full
+NEIGHBOURS = NINE.neighbours
+POINTS = NINE.points
+RING_POINTS = tuple(
+    tuple(NINE.numbers[name] for name in ring.split())
+    for ring in ("d5 e5 e4 e3 d3 c3 c4 c5", "d6 f6 f4 f2 d2 b2 b4 b6", "d7 g7 g4 g1 d1 a1 a4 a7")
+)
+SYMMETRIES = NINE.symmetries
+in_mills = NINE.in_mills
 
 _MIDDLE_RING = RING_POINTS[len(RING_POINTS) // 2]
 

@@ -5,11 +5,12 @@ It works on bare sets of stones, which is twice as quick as making each `Positio
 
 from collections.abc import Callable
 
-from horsemill.morris.move import Move
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.steps import steps_of
+from horsemill.morris.rules.turns import kinds_of_step, with_captures
 from horsemill.morris.tables.codes import ABSENT, LOST, WON_IN_ONE, one_ply_earlier, one_ply_later
 from horsemill.morris.tables.subspace import Subspace
-from horsemill.morris.turns import kinds_of_step, mills_closed, steps, with_captures
 
 StoredCode = Callable[[int, int], int]
 """The code in one subspace for the mover's and the other side's stones, or ABSENT."""
@@ -26,7 +27,7 @@ class Stage:
         self._after: dict[int, Stage] = {}
 
     def after(self, move: Move) -> "Stage":
-        taken = move._taken.bit_count()
+        taken = move.taken.bit_count()
         if taken not in self._after:
             self._after[taken] = Stage(self.subspace.after(taken), self.rules, self._reader)
         return self._after[taken]
@@ -60,7 +61,7 @@ class LookAhead:
     def _best_move_code(self, stage: Stage, mover: int, other: int, alpha: int, beta: int) -> int:
         ply, best = stage.subspace.ply, LOST
         for move in _likely_first(stage, mover, other, self._last_best.get(ply)):
-            after, left, moved = stage.after(move), other ^ move._taken, mover ^ move._touched
+            after, left, moved = stage.after(move), other ^ move.taken, mover ^ move.touched
             later = after.stored_code(left, moved)
             if later == ABSENT:
                 later = self._search(after, left, moved, one_ply_later(beta), one_ply_later(max(alpha, best)))
@@ -76,9 +77,10 @@ def _likely_first(stage: Stage, mover: int, other: int, likely: Move | None) -> 
     """Every legal move: captures first, and ahead of its kind the one that was best in the last position."""
     captures: list[Move] = []
     quiet: list[Move] = []
-    for step in steps(mover, other, kinds_of_step(mover, stage.subspace.mover_in_hand, stage.rules)):
-        if mills := mills_closed(mover, step):
-            captures += with_captures(step, mills, other, stage.rules)
+    steps = steps_of(stage.rules.board)
+    for step in steps.of(mover, other, kinds_of_step(mover, stage.subspace.mover_in_hand, stage.rules)):
+        if mills := steps.mills_closed(mover, step):
+            captures += with_captures(steps, step, mills, other, stage.rules)
         else:
             quiet.append(step)
     for moves in (captures, quiet):

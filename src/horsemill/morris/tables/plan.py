@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.tables.compiled.layout import classes_of
 from horsemill.morris.tables.subspace import Subspace
 

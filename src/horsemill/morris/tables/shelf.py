@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from horsemill.errors import MissingTableError
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.file import TableFile
 from horsemill.morris.tables.folder import is_there, read_manifest, solve_command

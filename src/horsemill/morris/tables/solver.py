@@ -14,8 +14,8 @@ import filelock
 
 from horsemill.errors import InputError, LimitError, StorageError
 from horsemill.machine import Progress, available_memory, format_bytes
-from horsemill.morris.board import FEWEST_STONES, STONES_EACH
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.counting import take_census
 from horsemill.morris.tables.compiled.geometry import Bytes
@@ -29,6 +29,8 @@ from horsemill.morris.tables.plan import Step, disk_needed, memory_needed, plan_
 from horsemill.morris.tables.store import Store
 from horsemill.morris.tables.subspace import Subspace, all_subspaces
 from horsemill.morris.tables.workers import Workers
+
+STONES_EACH = CLASSIC.stones
 
 _LOCK = "solve.lock"
 

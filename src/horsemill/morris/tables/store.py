@@ -12,7 +12,7 @@ import numpy as np
 import zstandard
 
 from horsemill.errors import CorruptTableError, MissingTableError, StorageError
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.tables.census import Census
 from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.geometry import Bytes

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from math import comb
 from typing import NamedTuple
 
-from horsemill.morris.board import FEWEST_STONES, POINTS, STONES_EACH
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
+
+POINTS = NINE.points
+STONES_EACH = CLASSIC.stones
 
 PLACING_PLIES = 2 * STONES_EACH
 LINE_BYTES = 64  # Rows are padded to whole cache lines.

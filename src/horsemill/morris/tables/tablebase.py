@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from horsemill.errors import CorruptTableError
-from horsemill.morris.move import Move
-from horsemill.morris.outcome import Outcome
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.outcome import Outcome
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.folder import Folder, is_there, read_manifest, tables_folder
 from horsemill.morris.tables.lookahead import LookAhead, Stage

@@ -7,15 +7,18 @@ from numbers import Integral
 
 from horsemill.errors import InputError, TableError
 from horsemill.machine import Progress
-from horsemill.morris.board import POINTS, mask_of
-from horsemill.morris.outcome import Outcome
-from horsemill.morris.position import Position
-from horsemill.morris.rules import RULE_SETS, Rules
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.outcome import Outcome
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import RULE_SETS, Rules
+from horsemill.morris.rules.stones import mask_of
 from horsemill.morris.tables.codes import ABSENT
 from horsemill.morris.tables.file import TableFile
 from horsemill.morris.tables.folder import MANIFEST, Folder, is_there, read_manifest, table_names
 from horsemill.morris.tables.subspace import Subspace
 from horsemill.morris.tables.tablebase import Tablebase
+
+POINTS = NINE.points
 
 SAMPLES = 40
 _TRIES = 20
@@ -48,7 +51,7 @@ def verify(
         raise InputError(f"samples must be a whole number of at least 0, not {samples!r}")
     tables = Tablebase.open(folder)
     faults: dict[str, None] = {}
-    built = _built_files(tables, RULE_SETS if rules is None else (Rules.named(rules),), faults)
+    built = _built_files(tables, RULE_SETS[:3] if rules is None else (Rules.named(rules),), faults)
     sound: list[tuple[Subspace, Rules]] = []
     for number, (subspace, table_rules) in enumerate(built.values()):
         if progress:

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from horsemill.morris.kernels import at, element_address, inline, popcount, primitive
+from horsemill.morris.jit.primitives import at, element_address, inline, popcount, primitive
 
 _WORD = ir.IntType(64)
 # These have the instructions, but in microcode that is slower than the tables below.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.jit.primitives import at, inline, kernel, put
 from horsemill.morris.tables.codes import WON_IN_ONE
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import deposit

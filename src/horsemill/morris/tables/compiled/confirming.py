@@ -1,6 +1,6 @@
 """Counting, at last, the quiet moves of the positions that their captures would lose at the next level."""
 
-from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.jit.primitives import at, inline, kernel, put
 from horsemill.morris.tables.compiled.bits import claim, prefetch
 from horsemill.morris.tables.compiled.frontier import CLAIM_LINES, FLUSH_AT, Work, find_level, stones_at
 from horsemill.morris.tables.compiled.geometry import (

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
-from horsemill.morris.rules import Rules
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.tables.census import Census, Tally
 from horsemill.morris.tables.codes import ABSENT, DRAWN, plies_of
 from horsemill.morris.tables.compiled import lanes

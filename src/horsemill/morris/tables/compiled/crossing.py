@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from horsemill.morris.kernels import at, inline, kernel, popcount, put
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import deposit, extract, lesser, prefetch
 from horsemill.morris.tables.compiled.geometry import FULL, SYMMETRY_COUNT, Bytes, Ints, Longs, image

@@ -1,7 +1,7 @@
 """Kernels for `probe_many`. A position is one int64: the mover's set, the other's, and the two hands."""
 
-from horsemill.morris.board import POINTS
-from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.rules.boards import NINE
 from horsemill.morris.tables.codes import one_ply_earlier
 from horsemill.morris.tables.compiled.geometry import (
     EDGES,
@@ -15,6 +15,8 @@ from horsemill.morris.tables.compiled.geometry import (
     to_table_bits,
 )
 from horsemill.morris.tables.compiled.layout import Layout, offset_of
+
+POINTS = NINE.points
 
 OTHER_SHIFT = len(POINTS)
 HANDS_SHIFT = 2 * len(POINTS)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, kernel, put, trailing_zeros
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import claim, deposit, prefetch
 from horsemill.morris.tables.compiled.geometry import (

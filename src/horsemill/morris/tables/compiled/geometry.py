@@ -1,6 +1,6 @@
 """The board for kernels: symmetries, mills and slides by table look-up, a byte of a set at a time.
 
-Sets of lines (16 bits) and of edges (32 bits) are numbered like `board.LINES` and `board.EDGES`.
+Sets of lines (16 bits) and of edges (32 bits) are numbered like `NINE.lines` and `NINE.edges`.
 """
 
 from collections.abc import Sequence
@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from horsemill.morris import board
-from horsemill.morris.kernels import at, inline, popcount, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, popcount, put, trailing_zeros
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import mask_of
 from horsemill.morris.tables.compiled.lanes import store_eight_toggled
 from horsemill.morris.tables.index import BIT_OF_POINT, POINT_OF_BIT, to_bits
 
@@ -18,12 +19,12 @@ Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 
-FULL = board.FULL
-SYMMETRY_COUNT = len(board.SYMMETRIES)
-ALL_LINES = (1 << len(board.LINES)) - 1
-ALL_EDGES = (1 << len(board.EDGES)) - 1
-MILLS = np.array([to_bits(mill) for mill in board.MILL_MASKS], np.int32)
-EDGES = np.array([to_bits(board.mask_of(edge)) for edge in board.EDGES], np.int32)
+FULL = NINE.full
+SYMMETRY_COUNT = len(NINE.symmetries)
+ALL_LINES = (1 << len(NINE.lines)) - 1
+ALL_EDGES = (1 << len(NINE.edges)) - 1
+MILLS = np.array([to_bits(mill) for mill in NINE.mills], np.int32)
+EDGES = np.array([to_bits(mask_of(edge)) for edge in NINE.edges], np.int32)
 
 
 def _by_byte(values: Sequence[int], combine: np.ufunc = np.bitwise_or) -> Longs:
@@ -39,13 +40,13 @@ def _meeting(sets: Any, stones: int) -> int:
     return sum(1 << number for number, members in enumerate(sets) if members & stones)
 
 
-_PERMUTATIONS = [[BIT_OF_POINT[symmetry[point]] for point in POINT_OF_BIT] for symmetry in board.SYMMETRIES]
+_PERMUTATIONS = [[BIT_OF_POINT[symmetry[point]] for point in POINT_OF_BIT] for symmetry in NINE.symmetries]
 INVERSE = np.array([_PERMUTATIONS.index(np.argsort(bits).tolist()) for bits in _PERMUTATIONS], np.uint8)
 _IMAGES = np.concatenate([_by_byte([1 << bit for bit in bits]) for bits in _PERMUTATIONS]).astype(np.int32)
 _TABLE_BITS = _by_byte([1 << bit for bit in BIT_OF_POINT]).astype(np.int32)
 
-_EDGES_AT = [_meeting(EDGES, 1 << bit) for bit in board.POINTS]
-_LINES_AT = [_meeting(MILLS, 1 << bit) for bit in board.POINTS]
+_EDGES_AT = [_meeting(EDGES, 1 << bit) for bit in NINE.points]
+_LINES_AT = [_meeting(MILLS, 1 << bit) for bit in NINE.points]
 _LINES_MET = _by_byte(_LINES_AT).astype(np.uint16)
 _LINES_MET_ODDLY = _by_byte(_LINES_AT, np.bitwise_xor).astype(np.uint16)
 _EDGES_MET = _by_byte(_EDGES_AT).astype(np.uint32)
@@ -64,17 +65,17 @@ def _closers() -> tuple[list[int], list[int]]:
     """For each of the 64 slides: the stones with which it closes a mill, and the point where it ends."""
     needed, targets = [], []
     for end in (0, 1):
-        for edge in board.EDGES:
+        for edge in NINE.edges:
             origin, target = 1 << edge[1 - end], 1 << edge[end]
-            (across,) = (mill for mill in board.MILLS_THROUGH[edge[end]] if not mill & origin)
+            (across,) = (mill for mill in NINE.mills_through[edge[end]] if not mill & origin)
             needed.append(to_bits(across ^ target | origin))
             targets.append(to_bits(target))
     return needed, targets
 
 
 CLOSER_STONES, CLOSER_TARGETS = np.array(_closers(), np.int32)
-_CLOSERS_NEEDING = _by_byte([_meeting(CLOSER_STONES, 1 << bit) for bit in board.POINTS])
-_CLOSERS_ENDING = _by_byte([_meeting(CLOSER_TARGETS, 1 << bit) for bit in board.POINTS])
+_CLOSERS_NEEDING = _by_byte([_meeting(CLOSER_STONES, 1 << bit) for bit in NINE.points])
+_CLOSERS_ENDING = _by_byte([_meeting(CLOSER_TARGETS, 1 << bit) for bit in NINE.points])
 
 
 @inline

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from horsemill.morris.kernels import element_address, inline, primitive
+from horsemill.morris.jit.primitives import element_address, inline, primitive
 
 LANES = 64
 SQUARE = 16

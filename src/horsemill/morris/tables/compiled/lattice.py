@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from horsemill.morris.board import POINTS
-from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.jit.primitives import at, inline, kernel, put
+from horsemill.morris.rules.boards import NINE
 from horsemill.morris.tables.compiled.geometry import Bytes, Ints
 from horsemill.morris.tables.compiled.lanes import LANES, SQUARE, load, transpose_square, where_bit
 from horsemill.morris.tables.compiled.layout import Classes, classes_of, rank, subsets
+
+POINTS = NINE.points
 
 WORDS_A_LINE = LANES // 4
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.morris.board import POINTS
-from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.rules.boards import NINE
 from horsemill.morris.tables.compiled.bits import deposit, extract
 from horsemill.morris.tables.compiled.geometry import (
     FULL,
@@ -20,6 +20,8 @@ from horsemill.morris.tables.compiled.geometry import (
     mill_lines,
 )
 from horsemill.morris.tables.subspace import LINE_BYTES, Subspace
+
+POINTS = NINE.points
 
 HALF = len(POINTS) // 2
 HALF_MASK = (1 << HALF) - 1

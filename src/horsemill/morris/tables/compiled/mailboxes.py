@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.morris.board import POINTS
-from horsemill.morris.kernels import at, inline, put
+from horsemill.morris.jit.primitives import at, inline, put
+from horsemill.morris.rules.boards import NINE
 from horsemill.morris.tables.compiled.bits import prefetch
 from horsemill.morris.tables.compiled.geometry import FULL, Ints
 from horsemill.morris.tables.compiled.layout import Layout
+
+POINTS = NINE.points
 
 CHUNK = 256
 PIECE = 256 * CHUNK

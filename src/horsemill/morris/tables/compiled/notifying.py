@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.jit.primitives import at, inline, kernel, put
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import claim, prefetch
 from horsemill.morris.tables.compiled.frontier import FLUSH_AT, SETS_A_ROUND, Work

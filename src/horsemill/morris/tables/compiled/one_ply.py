@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put, trailing_zeros
 from horsemill.morris.tables.codes import ABSENT
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.arena import Arena

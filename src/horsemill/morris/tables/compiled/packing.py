@@ -4,7 +4,7 @@ Runs of draws would otherwise become many short matches, which are the slow part
 `TableFile.code_in` reads a block in plain Python.
 """
 
-from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put, trailing_zeros
 from horsemill.morris.tables.codes import DRAWN
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import put_word, word_at

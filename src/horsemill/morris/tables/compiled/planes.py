@@ -5,11 +5,13 @@ They test a pattern of stones in 64 columns at once.
 
 import numpy as np
 
-from horsemill.morris.board import POINTS
-from horsemill.morris.kernels import at, inline, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, put, trailing_zeros
+from horsemill.morris.rules.boards import NINE
 from horsemill.morris.tables.compiled.bits import extract
 from horsemill.morris.tables.compiled.geometry import Longs
 from horsemill.morris.tables.compiled.layout import Layout
+
+POINTS = NINE.points
 
 PLANES = len(POINTS)
 

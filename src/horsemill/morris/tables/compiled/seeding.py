@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.morris.board import FEWEST_STONES
-from horsemill.morris.kernels import at, inline, kernel, popcount, put, trailing_zeros
-from horsemill.morris.rules import Rules
+from horsemill.morris.jit.primitives import at, inline, kernel, popcount, put, trailing_zeros
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.arena import Arena

@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from horsemill.morris.board import POINTS
-from horsemill.morris.kernels import at, inline, kernel, put, trailing_zeros
+from horsemill.morris.jit.primitives import at, inline, kernel, put, trailing_zeros
+from horsemill.morris.rules.boards import NINE
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.bits import extract
 from horsemill.morris.tables.compiled.geometry import EDGES, FULL, Bytes, Ints
 from horsemill.morris.tables.compiled.lanes import LANES
 from horsemill.morris.tables.compiled.layout import Classes, empty_bytes, rank
+
+POINTS = NINE.points
 
 NO_OFFER = 255
 _POINT_COUNT = len(POINTS)

@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from horsemill.morris.board import FEWEST_STONES, POINTS
-from horsemill.morris.kernels import at, inline, kernel, put
+from horsemill.morris.jit.primitives import at, inline, kernel, put
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.tables import codes
 from horsemill.morris.tables.compiled import lanes
 from horsemill.morris.tables.compiled.geometry import Bytes
 from horsemill.morris.tables.compiled.lanes import LANES
 from horsemill.morris.tables.compiled.layout import Layout
 from horsemill.morris.tables.workers import Workers
+
+POINTS = NINE.points
 
 UNLOSABLE = 0
 BLOCKED = 1

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.tables.codes import LOST
 from horsemill.morris.tables.compiled.arena import Arena
 from horsemill.morris.tables.compiled.captures import take_one

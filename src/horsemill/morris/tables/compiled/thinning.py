@@ -4,7 +4,7 @@ While stones are placed, each mill was paid for by a capture and stands until a 
 A blanked position is still answered, by look-ahead, so nothing but speed depends on this test.
 """
 
-from horsemill.morris.kernels import at, kernel, popcount, put
+from horsemill.morris.jit.primitives import at, kernel, popcount, put
 from horsemill.morris.tables.codes import ABSENT
 from horsemill.morris.tables.compiled.bits import deposit
 from horsemill.morris.tables.compiled.geometry import FULL, Bytes, mill_lines

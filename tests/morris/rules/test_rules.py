@@ -13,7 +13,9 @@ from reference import read_rows
 
 from horsemill import morris
 from horsemill.errors import IllegalMoveError, InputError, InvalidPositionError, LimitError, ParseError
-from horsemill.morris import CLASSIC, NO_FLYING, TOURNAMENT, Move, Position, Rules, board
+from horsemill.morris import CLASSIC, NO_FLYING, TOURNAMENT, Move, Position, Rules
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import image_of, mask_of
 
 NAMES = "a7 d7 g7 b6 d6 f6 c5 d5 e5 a4 b4 c4 e4 f4 g4 c3 d3 e3 b2 d2 f2 a1 d1 g1".split()  # noqa: SIM905
 ROWS = [NAMES[first : first + 3] for first in range(0, 24, 3)]
@@ -57,11 +59,11 @@ def random_position(rng):
     """Rich in mills, short sides and odd hands."""
     points = rng.sample(range(24), 24)
     if rng.random() < 0.6:
-        points = list(dict.fromkeys([point for line in rng.sample(board.LINES, 16) for point in line]))
+        points = list(dict.fromkeys([point for line in rng.sample(NINE.lines, 16) for point in line]))
         points.append(points.pop(rng.randrange(3)))
     white, black = rng.randint(0, 9), rng.randint(0, 9)
     hands = [rng.choice([0, rng.randint(0, 9 - count)]) for count in (white, black)]
-    stones = board.mask_of(points[:white]), board.mask_of(points[white : white + black])
+    stones = mask_of(points[:white]), mask_of(points[white : white + black])
     return Position(*stones, rng.random() < 0.5, *hands, rng.choice([CLASSIC, TOURNAMENT, NO_FLYING]))
 
 
@@ -71,15 +73,15 @@ def random_positions(count):
 
 
 def test_geometry():
-    assert list(board.POINT_NAMES) == NAMES
-    assert {frozenset(names(mill)) for mill in board.MILL_MASKS} == set(map(frozenset, LINES))
+    assert list(morris.POINT_NAMES) == NAMES
+    assert {frozenset(names(mill)) for mill in NINE.mills} == set(map(frozenset, LINES))
     assert {
-        (NAMES[point], other) for point in range(24) for other in names(board.NEIGHBOURS[point])
+        (NAMES[point], other) for point in range(24) for other in names(NINE.neighbours[point])
     } == ADJACENT
-    assert len(set(board.SYMMETRIES)) == 16
-    assert board.SYMMETRIES[0] == tuple(range(24))
-    for symmetry in board.SYMMETRIES:
-        assert {board.image_of(mill, symmetry) for mill in board.MILL_MASKS} == set(board.MILL_MASKS)
+    assert len(set(morris.SYMMETRIES)) == 16
+    assert morris.SYMMETRIES[0] == tuple(range(24))
+    for symmetry in morris.SYMMETRIES:
+        assert {image_of(mill, symmetry) for mill in NINE.mills} == set(NINE.mills)
 
 
 def test_moves_match_the_slow_twin():
@@ -268,7 +270,7 @@ def test_values_are_immutable_hashable_and_paste_back():
     assert Move.parse("d6-d5") != Move.parse("d5-d6")
     assert Rules.named("No Flying") is NO_FLYING
     with pytest.raises(ParseError, match="choose classic"):
-        Rules.named("lasker")
+        Rules.named("dooz")
 
 
 def test_symmetric_images_play_alike():

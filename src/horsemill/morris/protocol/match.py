@@ -11,13 +11,13 @@ from horsemill.morris.analysis.judgement import ReviewedMove
 from horsemill.morris.analysis.player import Player
 from horsemill.morris.analysis.review import review
 from horsemill.morris.analysis.values import MOST_SECONDS
-from horsemill.morris.arena.guest import Forfeit, Guest
-from horsemill.morris.arena.openings import openings
 from horsemill.morris.engine import Engine
-from horsemill.morris.game import BLACK_WINS, WHITE_WINS, Game
-from horsemill.morris.outcome import Value
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.protocol.guest import Forfeit, Guest
+from horsemill.morris.protocol.openings import openings
+from horsemill.morris.rules.game import BLACK_WINS, WHITE_WINS, Game
+from horsemill.morris.rules.outcome import Value
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

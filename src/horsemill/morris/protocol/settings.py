@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from horsemill.errors import InputError, ParseError
-from horsemill.morris.board import STONES_EACH
 from horsemill.morris.engine.results import MAX_DEPTH
-from horsemill.morris.game import QUIET_PLIES
-from horsemill.morris.rules import RULE_SETS, Rules
-from horsemill.morris.wording import quote
+from horsemill.morris.rules.draws import QUIET_PLIES
+from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
+from horsemill.morris.rules.wording import quote
+
+STONES_EACH = CLASSIC.stones
 
 FULL_SKILL = 30
 _DAY_MS = 86_400_000
@@ -88,7 +89,7 @@ class Options:
     @property
     def rules(self) -> Rules:
         wanted = self.switches["MayFly"], self.switches["MayRemoveMultiple"]
-        for rules in RULE_SETS:
+        for rules in RULE_SETS[:3]:
             if (rules.flying, rules.double_capture) == wanted:
                 return rules
         raise InputError("no rule set has MayRemoveMultiple without MayFly")

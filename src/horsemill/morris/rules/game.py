@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import astuple, dataclass
+from typing import Any
 
 from horsemill.errors import IllegalMoveError, InputError
-from horsemill.morris.move import Move
-from horsemill.morris.node import GameNode
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
+from horsemill.morris import formats
+from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS, DrawRules, Standing
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.node import GameNode
+from horsemill.morris.rules.position import Position, Side
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
 
-if TYPE_CHECKING:
-    from horsemill.morris.position import Side
-
-REPETITIONS = 3
-QUIET_PLIES = 100
 WHITE_WINS, BLACK_WINS, DRAW, UNFINISHED = "1-0", "0-1", "1/2-1/2", "*"
 
 
@@ -39,8 +36,7 @@ class GameResult:
 class Game:
     """A game from `start`, by default the empty board.
 
-    It is drawn when a position occurs for the `repetitions`th time, or after `quiet_plies` plies without
-    a placement or capture; None turns either rule off. The players may play on past such a draw.
+    The three draw rules are those of `DrawRules`. The players may play on past such a draw.
     """
 
     def __init__(
@@ -51,16 +47,15 @@ class Game:
         tags: Mapping[str, str] | None = None,
         repetitions: int | None = REPETITIONS,
         quiet_plies: int | None = QUIET_PLIES,
+        ending_quiet_plies: int | None = None,
     ) -> None:
-        if repetitions is not None and repetitions < 2:
-            raise InputError(f"repetitions must be at least 2, or None for no such draw, not {repetitions}")
-        if quiet_plies is not None and quiet_plies < 1:
-            raise InputError(f"quiet_plies must be at least 1, or None for no such draw, not {quiet_plies}")
-        start = start or Position.start()
+        DrawRules(repetitions, quiet_plies, ending_quiet_plies)
+        start = start or Position.start(rules or CLASSIC)
         self.root = GameNode(start if rules is None else start.replace(rules=rules))
         self.tags = dict(tags or {})
         self.repetitions = repetitions
         self.quiet_plies = quiet_plies
+        self.ending_quiet_plies = ending_quiet_plies
         #: What the reader found doubtful in the record.
         self.warnings: list[str] = []
         self._end = self.root
@@ -68,9 +63,7 @@ class Game:
     @staticmethod
     def parse(text: str | bytes, rules: Rules | str | None = None) -> Game:
         """The one game in a record of any format. `read_games` reads many."""
-        from horsemill.morris.formats.games import read_game
-
-        return read_game(text, rules)
+        return formats.read_game(text, rules)
 
     @property
     def start(self) -> Position:
@@ -79,6 +72,14 @@ class Game:
     @property
     def rules(self) -> Rules:
         return self.start.rules
+
+    @property
+    def draws(self) -> DrawRules:
+        return DrawRules(self.repetitions, self.quiet_plies, self.ending_quiet_plies)
+
+    @draws.setter
+    def draws(self, draws: DrawRules) -> None:
+        self.repetitions, self.quiet_plies, self.ending_quiet_plies = astuple(draws)
 
     @property
     def end(self) -> GameNode:
@@ -154,23 +155,27 @@ class Game:
         self.tags.pop("Result", None)
         self.tags.pop("Termination", None)
 
+    def standing(self, node: GameNode | None = None) -> Standing:
+        """The game as it stands at a node, by default at the end of the main line."""
+        node = earliest = node or self.end
+        earlier = []
+        while earliest.quiet_plies and earliest.parent is not None:
+            earliest = earliest.parent
+            earlier.append(earliest.position)
+        return Standing(node.position, self.draws, node.quiet_plies, tuple(reversed(earlier)))
+
     def occurrences(self) -> int:
         """How often the last position has stood on the board, with the same side to move."""
-        node, position, count = self.end, self.position, 1
-        while node.quiet_plies and node.parent is not None:
-            node = node.parent
-            count += node.position == position
-        return count
+        return self.standing().occurrences()
 
     def result(self) -> GameResult:
         """The result by the rules if they end the game at its last position, else that of the Result tag."""
         position = self.position
         if ending := position.ending():
-            return GameResult(WHITE_WINS if position.winner() == "white" else BLACK_WINS, ending, True)
-        if self.repetitions and (count := self.occurrences()) >= self.repetitions:
-            return GameResult(DRAW, f"the same position occurred {count} times", True)
-        if self.quiet_plies and (count := self.end.quiet_plies) >= self.quiet_plies:
-            return GameResult(DRAW, f"{count} plies without a placement or capture", True)
+            scores = {"white": WHITE_WINS, "black": BLACK_WINS, None: DRAW}
+            return GameResult(scores[position.winner()], ending, True)
+        if reason := self.standing().draw():
+            return GameResult(DRAW, reason, True)
         if (score := self.tags.get("Result")) in (WHITE_WINS, BLACK_WINS, DRAW):
             return GameResult(str(score), self.tags.get("Termination") or "as recorded", False)
         return GameResult(UNFINISHED, "unfinished", False)
@@ -180,15 +185,11 @@ class Game:
 
     def write(self, format: str = "pgn") -> str:
         """The game as `pgn`, `playok`, `moves` or `bare`, or its end as `position`, `fen` or `grid`."""
-        from horsemill.morris.formats.writers import writer_of
-
-        return writer_of(format).write(self)
+        return formats.writer_of(format).write(self)
 
     def left_out(self, format: str) -> list[str]:
         """What the game has that the format cannot hold, such as `variations`."""
-        from horsemill.morris.formats.writers import writer_of
-
-        return writer_of(format).left_out(self)
+        return formats.writer_of(format).left_out(self)
 
     def pgn(self) -> str:
         return self.write("pgn")
@@ -212,11 +213,11 @@ class Game:
             (numbers.get(node.parent), node.move, node.comment, node.starting_comment, node.nags)
             for node in self.root.walk()
         ]
-        settings = self.tags, self.repetitions, self.quiet_plies, self.warnings
+        settings = self.tags, self.draws, self.warnings
         return {"start": (self.start, self.root.quiet_plies), "settings": settings, "nodes": nodes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        tags, self.repetitions, self.quiet_plies, warnings = state["settings"]
+        tags, self.draws, warnings = state["settings"]
         self.tags, self.warnings = dict(tags), list(warnings)
         self._end = self.root = GameNode(state["start"][0])
         self.root.quiet_plies = state["start"][1]

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from horsemill.errors import InputError
-from horsemill.morris.board import CELLS, FILES, LINES, SIZE, letter_on, sketch
+from horsemill.morris.formats.grid import write_stones
+from horsemill.morris.formats.sketch import sketch as sketch_of
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.stones import letter_on
+
+CELLS = NINE.cells
+FILES = NINE.files
+LINES = NINE.lines
+SIZE = NINE.height
+sketch = partial(sketch_of, NINE)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from horsemill.morris.move import Move
-    from horsemill.morris.position import Position
+    from horsemill.morris.rules.move import Move
+    from horsemill.morris.rules.position import Position
 
 _WIDE, _TALL = 4, 2  # Characters from one cell to the next.
 
@@ -27,7 +38,11 @@ def board_text(white: int, black: int) -> str:
     return "\n".join([*lines, "   " + (" " * (_WIDE - 1)).join(FILES)])
 
 
-def diagram(position: Position) -> str:
+def write_grid(position: Position) -> str:
+    return write_stones(position.white, position.black)
+
+
+def draw_diagram(position: Position) -> str:
     return f"{board_text(position.white, position.black)}\n{position}"
 
 
@@ -41,7 +56,7 @@ def status(position: Position) -> str:
     return turn
 
 
-def svg(position: Position, move: Move | None, size: int) -> str:
+def draw_svg(position: Position, move: Move | None, size: int) -> str:
     if size < 1:
         raise InputError(f"the size of a picture must be at least 1 pixel, not {size}")
     parts = [

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 
 class GameNode:
@@ -34,7 +34,7 @@ class GameNode:
         self.ply: int = 0 if parent is None else parent.ply + 1
         #: Plies since the last placement or capture.
         self.quiet_plies: int = 0
-        if parent is not None and move is not None and move._origin is not None and not move._taken:
+        if parent is not None and move is not None and move.quiet:
             self.quiet_plies = parent.quiet_plies + 1
         self.comment = ""
         self.starting_comment = ""
@@ -48,7 +48,7 @@ class GameNode:
 
     def add(self, move: Move | str, comment: str = "") -> GameNode:
         """Add a continuation, which is checked. It is a variation if there already is one."""
-        if isinstance(move, str) or len(move._captures) > 1:
+        if isinstance(move, str) or len(move.captures) > 1 or move.board != self.position.board:
             move = self.position.check(move)
         child = GameNode(self.position.play(move), move, self)
         child.comment = comment

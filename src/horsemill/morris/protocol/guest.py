@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import BinaryIO, cast
 
 from horsemill.errors import InputError
-from horsemill.morris.arena.actions import ActionGame, actions_of
-from horsemill.morris.arena.protocol import protocol_lines
-from horsemill.morris.game import Game
-from horsemill.morris.wording import quote
+from horsemill.morris.protocol.actions import ActionGame, actions_of
+from horsemill.morris.protocol.session import protocol_lines
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.wording import quote
 
 _LINES_AHEAD = 100
 _POLL_SECONDS = 0.1

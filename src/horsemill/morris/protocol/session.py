@@ -10,16 +10,17 @@ from typing import BinaryIO
 
 from horsemill import __version__
 from horsemill.errors import HorsemillError, InputError, LimitError, ParseError
-from horsemill.morris.arena.actions import ActionGame
-from horsemill.morris.arena.answers import answer, score_text
-from horsemill.morris.arena.settings import FULL_SKILL, Limits, Options
-from horsemill.morris.board import FEWEST_STONES
 from horsemill.morris.engine import Engine
-from horsemill.morris.game import REPETITIONS, Game
-from horsemill.morris.position import Position
-from horsemill.morris.rules import CLASSIC, Rules
+from horsemill.morris.protocol.actions import ActionGame
+from horsemill.morris.protocol.answers import answer, score_text
+from horsemill.morris.protocol.settings import FULL_SKILL, Limits, Options
+from horsemill.morris.rules.draws import REPETITIONS
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
+from horsemill.morris.rules.wording import quote
 from horsemill.morris.tables import Tablebase
-from horsemill.morris.wording import quote
 
 MAX_LINE = 1 << 20
 

@@ -3,13 +3,17 @@
 from dataclasses import dataclass, field
 
 from horsemill.errors import IllegalMoveError, InvalidPositionError, ParseError
-from horsemill.morris.board import POINT_NAMES, POINT_NUMBERS, points_of
 from horsemill.morris.formats.fen import read_fen
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
-from horsemill.morris.wording import counted, listed, quote
+from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.stones import points_of
+from horsemill.morris.rules.wording import counted, listed, quote
+
+POINT_NAMES = NINE.names
+POINT_NUMBERS = NINE.numbers
 
 _ACTION_FIELD = 3
 _FIRST_OWED_FIELD = 8

@@ -2,8 +2,8 @@
 
 from horsemill.errors import LimitError
 from horsemill.machine import Progress
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
 
 MAX_DEPTH = 100
 _MOST_CACHED = 500_000

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from horsemill.morris.analysis.perfect import known_outcome
 from horsemill.morris.analysis.player import table_move
-from horsemill.morris.arena.actions import ActionGame
-from horsemill.morris.arena.settings import Limits
 from horsemill.morris.engine import Engine
 from horsemill.morris.engine.results import END, PROVEN
-from horsemill.morris.move import Move
+from horsemill.morris.protocol.actions import ActionGame
+from horsemill.morris.protocol.settings import Limits
+from horsemill.morris.rules.move import Move
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

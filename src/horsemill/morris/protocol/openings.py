@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from horsemill.morris.analysis.analyst import OnCompile
 from horsemill.morris.engine import Engine
 from horsemill.morris.engine.results import SURE_WIN
-from horsemill.morris.game import Game
-from horsemill.morris.move import Move
-from horsemill.morris.position import Position
-from horsemill.morris.rules import Rules
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase

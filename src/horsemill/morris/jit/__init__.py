@@ -1,0 +1,1 @@
+"""The ground that compiled Morris code stands on: its decorators, and portable scalar primitives."""
