@@ -1,6 +1,7 @@
 """Real servers on free loopback ports, and Chromium to look at them."""
 
 import os
+import re
 import shutil
 import sys
 import threading
@@ -23,34 +24,69 @@ OFFLINE_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# A refusal, and a server that a test has stopped.
+EXPECTED_FAILURES = re.compile("status of (4|503)|ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE")
 SCREENS = {
     "desktop": {"viewport": {"width": 1366, "height": 820}},
     "phone": {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True},
 }
 
 
+class Running:
+    """A server in a thread, which can be lost for a while and comes back at the same address."""
+
+    def __init__(self, tables):
+        self._tables = tables
+        self._start(0)
+
+    def _start(self, port):
+        self._server = Server(port, self._tables)
+        self.address = self._server.address
+        self._thread = threading.Thread(target=self._server.serve_until_stopped, daemon=True)
+        self._thread.start()
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+    @contextmanager
+    def lost(self):
+        self.stop()
+        try:
+            yield
+        finally:
+            self._start(httpx.URL(self.address).port)
+
+
 @contextmanager
 def serving(folder):
     with Tablebase.open(folder) as tables:
-        server = Server(0, tables)
-        thread = threading.Thread(target=server.serve_until_stopped, daemon=True)
-        thread.start()
-        yield server.address
-        server.should_exit = True
-        thread.join()
+        server = Running(tables)
+        yield server
+        server.stop()
 
 
 @pytest.fixture(scope="package")
-def site(tmp_path_factory):
-    """The address of a server that has no tables."""
-    with serving(tmp_path_factory.mktemp("no-tables")) as address:
-        yield address
+def server(tmp_path_factory):
+    """A server that has no tables."""
+    with serving(tmp_path_factory.mktemp("no-tables")) as server:
+        yield server
 
 
 @pytest.fixture(scope="package")
-def site_with_tables(endings):
-    with serving(endings) as address:
-        yield address
+def server_with_tables(endings):
+    with serving(endings) as server:
+        yield server
+
+
+@pytest.fixture
+def site(server):
+    return server.address
+
+
+@pytest.fixture
+def site_with_tables(server_with_tables):
+    return server_with_tables.address
 
 
 @pytest.fixture
@@ -82,7 +118,7 @@ def page(browser, request):
     faults = []
 
     def check_message(message):
-        if message.type == "error" and "responded with a status of 4" not in message.text:
+        if message.type == "error" and not EXPECTED_FAILURES.search(message.text):
             faults.append(message.text)
 
     page.on("console", check_message)

@@ -82,19 +82,19 @@ def test_a_large_body_is_refused(client, in_chunks):
 @pytest.mark.parametrize(
     ("address", "status", "reason"),
     [
-        ("/api/morris/analyze", 400, "position is missing"),
+        ("/api/morris/analyze", 400, "position: is missing"),
         ("/api/morris/analyze?position=" + "W" * limits.ADDRESS_BYTES, 414, "8,192"),
-        (f"/api/morris/analyze?position={START}&seconds=11", 400, "seconds must be from 0.001 to 10"),
-        (f"/api/morris/analyze?position={START}&seconds=nan", 400, "seconds must be from"),
-        (f"/api/morris/analyze?position={START}&seconds=soon", 400, "seconds must be a number"),
-        (f"/api/morris/analyze?position={START}&rules=lasker", 400, "unknown rules"),
+        (f"/api/morris/analyze?position={START}&seconds=11", 400, "seconds: must be from 0.001 to 10"),
+        (f"/api/morris/analyze?position={START}&seconds=nan", 400, "seconds: must be from"),
+        (f"/api/morris/analyze?position={START}&seconds=soon", 400, "seconds: must be a number"),
+        (f"/api/morris/analyze?position={START}&rules=chess", 400, "unknown rules"),
         (f"/api/morris/analyze?position={START}&tables=x", 400, "unknown parameter 'tables'"),
         (ODDS + "33x32", 400, "1,024 squares"),
         (ODDS + "1000x1000", 400, "limit"),
         (ODDS + "65x3", 400, "64"),
         (ODDS + "2x2", 400, "c3 is off the 2x2 board"),
-        (ODDS + "4x4&board=5x5", 400, "board is given twice"),
-        (ODDS + "4x4&torus=perhaps", 400, "torus must be true or false"),
+        (ODDS + "4x4&board=5x5", 400, "board: is given twice"),
+        (ODDS + "4x4&torus=perhaps", 400, "torus: must be true or false"),
         ("/api/chase/odds?white=knigt&black=king", 400, "knight"),
     ],
     ids=lambda value: str(value)[-40:],
@@ -109,8 +109,8 @@ def test_a_bad_query_gets_its_reason(client, address, status, reason):
         ("view", "{", "not readable JSON"),
         ("view", "[" * 100_000, "not readable JSON"),
         ("view", [], "JSON object"),
-        ("view", {**LINE, "moves": "d6"}, "moves must be a list"),
-        ("view", {**LINE, "moves": [6]}, "moves must be text"),
+        ("view", {**LINE, "moves": "d6"}, "moves: must be a list"),
+        ("view", {**LINE, "moves": [6]}, "moves: must be text"),
         ("view", {**LINE, "moves": ["\ud800"]}, "not a move"),
         ("view", {**LINE, "moves": ["d6", "d6"]}, "d6 is illegal"),
         ("review", {**LINE, "moves": ["d6"] * 2001}, "limit of 2,000"),
@@ -125,6 +125,11 @@ def test_a_bad_query_gets_its_reason(client, address, status, reason):
 def test_a_bad_body_gets_its_reason(client, route, body, reason):
     content = body if isinstance(body, str) else json.dumps(body)
     assert_refused(client.post(f"/_page/morris/{route}", content=content), 400, reason)
+
+
+def test_a_refusal_has_its_place_and_cause_as_fields(client):
+    answer = client.get(ODDS + "4x4&torus=perhaps").json()
+    assert (answer["place"], answer["cause"]) == ("torus", "must be true or false")
 
 
 def test_a_puzzle_that_needs_tables_says_how_to_build_them(client):

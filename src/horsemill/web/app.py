@@ -61,13 +61,13 @@ async def _explain(request: Request, error: Exception) -> Response:
             response.headers.update(error.headers or {})
             return response
         case InputError():
-            return refusal(400, str(error))
+            return refusal(400, error.cause, error.place)
         case ClientDisconnect():
             return refusal(400, "the request was given up")
         case MissingTableError():
-            return refusal(409, str(error))
+            return refusal(409, error.cause, error.place)
         case HorsemillError():
-            return refusal(500, str(error))
+            return refusal(500, error.cause, error.place)
         case MemoryError():
             return refusal(500, "out of memory")
         case _:

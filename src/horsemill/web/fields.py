@@ -26,7 +26,7 @@ async def read_body(request: Request) -> bytes:
 
 
 class Fields:
-    """Named values from a client. Each reader raises an InputError that names the field."""
+    """Named values from a client. Each reader raises an InputError whose place is the field."""
 
     def __init__(self, values: object) -> None:
         if not isinstance(values, Mapping):
@@ -42,7 +42,7 @@ class Fields:
             if name not in known:
                 raise InputError(f"unknown parameter {spelling!r}; this route takes {', '.join(known)}")
             if name in values:
-                raise InputError(f"{name} is given twice")
+                raise InputError("is given twice", name)
             values[name] = value
         return cls(values)
 
@@ -61,40 +61,40 @@ class Fields:
     def text(self, name: str, default: str | None = None) -> str:
         value = self._values[name] if self.has(name) else default
         if value is None:
-            raise InputError(f"{name} is missing")
+            raise InputError("is missing", name)
         return _text(name, value)
 
     def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
         value = self.text(name, default)
         if value not in choices:
-            raise InputError(f"{name} must be one of {', '.join(choices)}")
+            raise InputError(f"must be one of {', '.join(choices)}", name)
         return value
 
     def flag(self, name: str) -> bool:
         value = _FLAGS.get(str(self._values.get(name, False)).lower())
         if value is None:
-            raise InputError(f"{name} must be true or false")
+            raise InputError("must be true or false", name)
         return value
 
     def number(self, name: str, default: float, low: float, high: float) -> float:
         try:
             value = float(str(self._values[name])) if self.has(name) else default
         except ValueError:
-            raise ParseError(f"{name} must be a number") from None
+            raise ParseError("must be a number", name) from None
         if not low <= value <= high:
-            raise LimitError(f"{name} must be from {low:,.15g} to {high:,.15g}")
+            raise LimitError(f"must be from {low:,.15g} to {high:,.15g}", name)
         return value
 
     def integer(self, name: str, default: int, low: int, high: int) -> int:
         value = self.number(name, default, low, high)
         if value != int(value):
-            raise ParseError(f"{name} must be a whole number")
+            raise ParseError("must be a whole number", name)
         return int(value)
 
     def items(self, name: str) -> list[object]:
         value = self._values.get(name, [])
         if not isinstance(value, list):
-            raise ParseError(f"{name} must be a list")
+            raise ParseError("must be a list", name)
         return value
 
     def texts(self, name: str) -> list[str]:
@@ -110,6 +110,6 @@ class Fields:
 
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
-        raise ParseError(f"{name} must be text")
+        raise ParseError("must be text", name)
     # JSON can spell half a surrogate pair, which no answer could then encode.
     return value.encode(errors="replace").decode()

@@ -23,9 +23,12 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, reason: str) -> Response:
-    # A reason may quote the request, which can hold lone surrogates that UTF-8 cannot carry.
-    return JSONResponse({"error": reason.encode(errors="replace").decode()}, status)
+def refusal(status: int, cause: str, place: str | None = None) -> Response:
+    body = {"error": f"{place}: {cause}" if place else cause, "place": place, "cause": cause}
+    # A cause may quote the request, which can hold lone surrogates that UTF-8 cannot carry.
+    return JSONResponse(
+        {name: text and text.encode(errors="replace").decode() for name, text in body.items()}, status
+    )
 
 
 class Guard:

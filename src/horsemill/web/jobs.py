@@ -12,7 +12,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from horsemill.errors import LimitError
-from horsemill.machine import Progress
 from horsemill.web import limits
 
 T = TypeVar("T")
@@ -27,14 +26,16 @@ class _Abandoned(BaseException):
     """Raised from the progress callback. Not an Exception, so that no solver's fallback catches it."""
 
 
-class _Job:
+class Job:
+    """The progress callback of one piece of work. `stop` tells a search that nobody waits for it."""
+
     def __init__(self) -> None:
-        self.abandoned = False
+        self.stop = threading.Event()
         self.stage = ""
         self.fraction = 0.0
 
-    def report(self, stage: str, fraction: float) -> None:
-        if self.abandoned:
+    def __call__(self, stage: str, fraction: float) -> None:
+        if self.stop.is_set():
             raise _Abandoned
         self.stage, self.fraction = stage, fraction
 
@@ -43,11 +44,11 @@ class Jobs:
     def __init__(self) -> None:
         self.closing = False
         self._lanes = {lane: threading.Semaphore(count) for lane, count in _AT_ONCE.items()}
-        self._by_ticket: dict[str, _Job] = {}
+        self._by_ticket: dict[str, Job] = {}
 
-    async def run(self, request: Request, lane: Lane, work: Callable[[Progress], T]) -> T:
+    async def run(self, request: Request, lane: Lane, work: Callable[[Job], T]) -> T:
         """The result of `work`, which is stopped at its next progress report if the client leaves."""
-        job, result = _Job(), Future[T]()
+        job, result = Job(), Future[T]()
         ticket = request.headers.get("x-ticket", "")
         self._by_ticket[ticket] = job
         # A daemon, so that Ctrl-C need not wait for a solve.
@@ -59,12 +60,12 @@ class Jobs:
                 await self._check_wanted(request, started)
             return waiting.result()
         finally:
-            job.abandoned = True
+            job.stop.set()
             waiting.cancel()
             self._by_ticket.pop(ticket, None)
 
     def progress(self, ticket: str) -> dict[str, object]:
-        job = self._by_ticket.get(ticket, _Job())
+        job = self._by_ticket.get(ticket, Job())
         return {"stage": job.stage, "fraction": job.fraction}
 
     async def _check_wanted(self, request: Request, started: float) -> None:
@@ -78,10 +79,10 @@ class Jobs:
                 "the command line has no such limit"
             )
 
-    def _work(self, lane: Lane, job: _Job, work: Callable[[Progress], T], result: Future[T]) -> None:
+    def _work(self, lane: Lane, job: Job, work: Callable[[Job], T], result: Future[T]) -> None:
         with self._lanes[lane], contextlib.suppress(_Abandoned):
             if result.set_running_or_notify_cancel():
                 try:
-                    result.set_result(work(job.report))
+                    result.set_result(work(job))
                 except Exception as error:
                     result.set_exception(error)

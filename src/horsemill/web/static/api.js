@@ -1,37 +1,77 @@
-/** Asking the server. */
+/** Asking the server. A question that cannot reach it waits, and is asked again until the server is back. */
 
-import { showError } from "./notice.js";
+import { part } from "./dom.js";
+import { clearError, showError } from "./notice.js";
 
 const PROGRESS_EVERY_MS = 400;
+const RETRY_MS = 700;
+// The server is stopping, or a tunnel to it is broken.
+const AWAY = [502, 503, 504];
 
 /** @typedef {(stage: string, fraction: number) => void} OnProgress */
 
+/** The server's no. `place` is the field or line at fault, if there is one, and `message` is `place: cause`. */
+export class Refusal extends Error {
+  /** @param {{error: string, place?: string | null, cause?: string}} body */
+  constructor({ error, place = null, cause = error }) {
+    super(error);
+    this.place = place;
+    this.cause = cause;
+  }
+}
+
+/** The questions that wait for the server to come back. */
+const waiting = new Set();
+
+/** @param {string} path @param {RequestInit} options the whole answer, or null if the server is away */
+async function attempt(path, options) {
+  try {
+    const response = await fetch(path, options);
+    return AWAY.includes(response.status) ? null : { ok: response.ok, content: await response.blob() };
+  } catch {
+    return null;
+  }
+}
+
 /**
- * A GET, or a POST if there is a body. A refusal is thrown as an Error with the server's reason.
+ * A GET, or a POST if there is a body. No route changes anything on the server, so any may be asked twice.
  * @param {string} path @param {Blob | object} [body] @param {RequestInit} [options]
  */
 async function send(path, body, options) {
   const post = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(path, { ...post, ...options }).catch(() => {
-    throw new Error("The server does not answer. Is `horsemill serve` still running?");
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  const request = { ...post, ...options };
+  try {
+    for (;;) {
+      const answer = await attempt(path, request);
+      request.signal?.throwIfAborted();
+      if (answer?.ok) return answer.content;
+      if (answer) throw new Refusal(JSON.parse(await answer.content.text()));
+      waiting.add(request);
+      part("away").hidden = false;
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+  } finally {
+    waiting.delete(request);
+    part("away").hidden = waiting.size === 0;
+  }
 }
 
-/** @param {string} path @param {object} [body] @returns {Promise<any>} */
-export const ask = async (path, body) => (await send(path, body)).json();
+/** @param {string} path @param {Blob | object} [body] @param {RequestInit} [options] @returns {Promise<any>} */
+export const ask = async (path, body, options) => JSON.parse(await (await send(path, body, options)).text());
 
 /** @param {string} path @param {object} body */
-export const askForFile = async (path, body) => (await send(path, body)).blob();
+export const askForFile = (path, body) => send(path, body);
 
-/** A line of questions in which only the newest counts: asking again gives up the one before. */
+/**
+ * A line of questions in which only the newest counts: asking again gives up the one before, which the server
+ * then stops working on, and takes down the error that it left.
+ */
 export class Channel {
   #controller = new AbortController();
 
-  /** @param {(reason: string) => void} onError */
-  constructor(onError = showError) {
-    this.onError = onError;
+  /** @param {(refusal: Refusal) => void} [onRefusal] the page's notice, if not given */
+  constructor(onRefusal) {
+    this.onRefusal = onRefusal ?? ((refusal) => showError(refusal, this));
   }
 
   cancel() {
@@ -45,16 +85,18 @@ export class Channel {
    */
   async ask(path, body, onProgress) {
     this.cancel();
+    clearError(this);
     const controller = new AbortController();
     this.#controller = controller;
     const { signal } = controller;
     const ticket = crypto.randomUUID();
     if (onProgress) watch(ticket, signal, onProgress);
     try {
-      const answer = await (await send(path, body, { signal, headers: { "X-Ticket": ticket } })).json();
+      const answer = await ask(path, body, { signal, headers: { "X-Ticket": ticket } });
       return signal.aborted ? null : answer;
     } catch (error) {
-      if (!signal.aborted) this.onError(error instanceof Error ? error.message : String(error));
+      if (signal.aborted) return null;
+      this.onRefusal(error instanceof Refusal ? error : new Refusal({ error: String(error) }));
       return null;
     } finally {
       controller.abort();
@@ -65,7 +107,9 @@ export class Channel {
 /** @param {string} ticket @param {AbortSignal} signal @param {OnProgress} onProgress */
 function watch(ticket, signal, onProgress) {
   const timer = setInterval(async () => {
-    const report = await ask(`/_page/progress?ticket=${ticket}`).catch(() => null);
+    if (waiting.size > 0) return;
+    const answer = await attempt(`/_page/progress?ticket=${ticket}`, { signal });
+    const report = answer?.ok && JSON.parse(await answer.content.text());
     if (report && !signal.aborted) onProgress(report.stage, report.fraction);
   }, PROGRESS_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

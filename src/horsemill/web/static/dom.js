@@ -80,9 +80,16 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
-/** Whether an event is meant for a field that the user is typing or choosing in. @param {Event} event */
-export const inField = (event) =>
-  event.target instanceof Element && event.target.matches("input, textarea, select");
+/**
+ * Whether a key is meant for the field that has the focus. A drop-down or a switch gets only the keys that work
+ * it, so that a move can be typed while it has the focus.
+ * @param {KeyboardEvent} event
+ */
+export function inField({ target, key }) {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("select, [type=checkbox], [type=radio]")) return !/^\S$/.test(key);
+  return target.matches("input, textarea");
+}
 
 /** @param {string} name @param {Blob} content */
 export function download(name, content) {

@@ -5,6 +5,7 @@ import { ChasePage } from "./chase/page.js";
 import { capital, find, part } from "./dom.js";
 import { MorrisPage } from "./morris/page.js";
 import { clearError, showError } from "./notice.js";
+import { showNoState } from "./state.js";
 
 /** @typedef {{open(fields: URLSearchParams): void, close(): void}} Page */
 
@@ -20,6 +21,7 @@ async function route() {
   const { hash } = location;
   clearError();
   shown?.close();
+  showNoState();
   document.title = `${capital(name)} · horsemill`;
   for (const other of Object.keys(makers)) {
     part(other).hidden = other !== name;
@@ -42,6 +44,16 @@ for (const name of Object.keys(makers)) {
 // A button that kept the focus after a click would take the space bar, and be pressed again by it.
 addEventListener("click", ({ detail, target }) => {
   if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+});
+// So would a drop-down or a switch take the arrow keys, unless the keyboard is what chose it.
+let pointing = false;
+for (const kind of ["pointerdown", "keydown"]) {
+  addEventListener(kind, () => {
+    pointing = kind === "pointerdown";
+  });
+}
+addEventListener("change", ({ target }) => {
+  if (pointing && target instanceof HTMLElement && target.matches("select, [type=checkbox]")) target.blur();
 });
 addEventListener("popstate", () => route().catch(showError));
 route().catch(showError);

@@ -2,6 +2,9 @@
 
 import { capital, fill, html, onClick, part } from "./dom.js";
 
+/** Whoever showed the error that is up. @type {unknown} */
+let owner;
+
 /** Text with its `commands` set as code. @param {string} text */
 export const withCode = (text) =>
   text.split("`").map((piece, index) => (index % 2 ? html("code", {}, piece) : piece));
@@ -9,14 +12,16 @@ export const withCode = (text) =>
 /** A sentence starts with a capital, but a square or a move does not. @param {string} text */
 export const sentence = (text) => (/^[a-z]+[ :,]/.test(text) ? capital(text) : text);
 
-/** @param {string | Error} reason */
-export function showError(reason) {
+/** @param {string | Error} reason @param {unknown} [by] who may take it down again */
+export function showError(reason, by) {
+  owner = by;
   fill(part("notice-text"), ...withCode(sentence(reason instanceof Error ? reason.message : reason)));
   part("notice").hidden = false;
 }
 
-export function clearError() {
-  part("notice").hidden = true;
+/** Takes down any error, or only one that was shown `by` the caller. @param {unknown} [by] */
+export function clearError(by) {
+  if (by === undefined || by === owner) part("notice").hidden = true;
 }
 
-onClick("notice-close", clearError);
+onClick("notice-close", () => clearError());

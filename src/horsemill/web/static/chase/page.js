@@ -16,10 +16,10 @@ export class ChasePage {
   #heat = find("heat", HTMLSelectElement);
   #progress = find("chase-progress", HTMLProgressElement);
   #bets = { cap: find("cap", HTMLInputElement), payout: find("payout", HTMLInputElement) };
-  #reports = new Channel((reason) => this.#refuse(reason));
-  #sheets = new Channel((reason) => {
+  #reports = new Channel(({ message }) => this.#refuse(message));
+  #sheets = new Channel(({ message }) => {
     fill(part("length"));
-    fill(part("sheet"), complaint(reason));
+    fill(part("sheet"), complaint(message));
     this.#setBusy("sheet", false);
   });
   /** @type {Report["heat"]} */

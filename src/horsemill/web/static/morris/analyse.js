@@ -20,7 +20,7 @@ const LINGER_MS = 600;
 const LINE_PLIES = 8;
 
 export class AnalyseMode {
-  #channel = new Channel((reason) => this.#explainWait("No value", sentence(reason)));
+  #channel = new Channel(({ message: reason }) => this.#explainWait("No value", sentence(reason)));
   /** The headline until there is an analysis. @type {[string, string]} */
   #waiting = ["", ""];
   #lastWanted = 0;

@@ -19,7 +19,7 @@ export class EditMode {
     white: find("edit-white-hand", HTMLInputElement),
     black: find("edit-black-hand", HTMLInputElement),
   };
-  #channel = new Channel((reason) => this.#judge(sentence(reason), false));
+  #channel = new Channel(({ message: reason }) => this.#judge(sentence(reason), false));
   /** The study's position, which follows every legal edit. */
   #position = "";
   #edited = false;

@@ -14,7 +14,7 @@ const CHECK_SECONDS = 0.5;
 
 export class PuzzleMode {
   #theme = find("puzzle-theme", HTMLSelectElement);
-  #channel = new Channel((reason) => this.#say(sentence(reason)));
+  #channel = new Channel(({ message: reason }) => this.#say(sentence(reason)));
   /** @type {Puzzle | null} */
   #puzzle = null;
   /** The solution from its first move, as the solver has steered it. @type {string[]} */
