@@ -3,35 +3,52 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from horsemill.chase.model.board import Square
-from horsemill.chase.model.game import Game, Side
+from horsemill.chase.model.arguments import whole
+from horsemill.chase.model.game import Game, Side, Start
 from horsemill.chase.odds import Odds
+from horsemill.errors import InvalidGameError
 from horsemill.machine import Progress
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from horsemill.chase.model.rules import Move
+    from horsemill.chase.model.team import Position
     from horsemill.chase.numerics.arrays import Floats, Indices
 
 
 class Solution(ABC):
-    """What `solve` returns."""
+    """What `solve` returns.
+
+    The arrays have an axis for each piece, White's first, in the order of `game.board.squares`, with White
+    to move. They hold NaN where no open start could put the pieces, are read-only, and are built on use.
+
+    A side's start is a square, or for each piece a square or None for open. Left out, it is the game's own.
+    """
 
     _as_html: Callable[[Solution], str] | None = None
+
+    def __init__(self, game: Game, exact: bool) -> None:
+        self._game, self._exact = game, exact
+
+    def __repr__(self) -> str:
+        return f"solve({self._game!r}{', exact=True' if self._exact else ''})"
 
     def _repr_html_(self) -> str | None:
         return self._as_html(self) if self._as_html else None
 
     @property
-    @abstractmethod
     def game(self) -> Game:
         """The game that was solved."""
+        return self._game
 
     @property
-    @abstractmethod
     def exact(self) -> bool:
         """Whether `odds` gives fractions."""
+        return self._exact
 
     @property
     @abstractmethod
@@ -43,7 +60,7 @@ class Solution(ABC):
     def near_ties(self) -> bool:
         """Whether some of a best player's moves were too close to tell apart, and were taken as tied.
 
-        `error_bound` allows for that. The expected plies, though, are then proven only for this policy.
+        Its chance to win keeps its proof. The expected plies, though, are then proven only for this policy.
         """
 
     @property
@@ -67,18 +84,20 @@ class Solution(ABC):
         """The expected length; infinite where the game may never end."""
 
     @abstractmethod
-    def odds(self, white: Square | None = None, black: Square | None = None) -> Odds:
-        """The odds from two squares. A start left out is drawn at random, all distinct pairs alike."""
+    def odds(self, white: Start = None, black: Start = None) -> Odds:
+        """The odds from a start. Open pieces are dealt to free squares, every way being equally likely."""
 
     @abstractmethod
-    def slice(
-        self, white: Square | None = None, black: Square | None = None
-    ) -> tuple[Floats, Floats, Floats, Floats]:
-        """With one start given, a row or a column of each of the four arrays, without building them."""
+    def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
+        """With just one piece open, the four arrays along its axis, without building them."""
+
+    @abstractmethod
+    def values(self, positions: Indices) -> tuple[Floats, Floats, Floats, Floats]:
+        """The entries of the four arrays for some starts, given as [start, piece]."""
 
     @abstractmethod
     def plies_by_winner(
-        self, white: Square | None = None, black: Square | None = None, progress: Progress | None = None
+        self, white: Start = None, black: Start = None, progress: Progress | None = None
     ) -> tuple[float | None, float | None]:
         """The expected plies of the games that White wins and of those that Black wins. They carry no proof.
 
@@ -86,16 +105,41 @@ class Solution(ABC):
         """
 
     @abstractmethod
-    def best_move(self, white: Square, black: Square, side: Side = "white") -> str | None:
-        """The square that a best player moves to when it is its turn; None if it has to pass."""
+    def exact_endings(self, white: Start = None, black: Start = None) -> Iterator[tuple[Fraction, Fraction]]:
+        """For ply 1, 2 and so on without end, the chances that White and that Black have won by then."""
 
     @abstractmethod
+    def choice(self, position: Position, side: Side = "white", face: int = 0) -> Move | None:
+        """What a best player does in its turn, after rolling a face of its die; None if it has to pass."""
+
+    def best_move(self, white: Start, black: Start = None, side: Side = "white", face: int = 0) -> str | None:
+        """The square that `choice` moves to, "off" for off the board, or None for a pass."""
+        placing = self._game.placing(white, black)
+        position = tuple(square for square in placing if square is not None)
+        if position != placing:
+            raise InvalidGameError("a best move needs both starts")
+        move = self.choice(position, side, face)
+        if move is None:
+            return None
+        return "off" if move.target < 0 else self._game.board.squares[move.target]
+
     def policy(self, side: Side = "white") -> Indices:
         """A best player's destination for each [White's square, Black's square]; -1 on the diagonal.
 
-        A piece that has to pass has its own square.
+        A piece that has to pass has its own square. Only for one plain piece a side; else see `choice`.
         """
+        raise InvalidGameError("policy needs one plain piece a side on a grid; ask choice for each position")
 
-    @abstractmethod
     def advance(self, mass: Floats, side: Side) -> tuple[Floats, float]:
-        """Play one ply from a distribution over pairs: the distribution after it, and the share taken."""
+        """Play one ply from a distribution over pairs: the distribution after it, and the share taken.
+
+        Only for one plain piece a side.
+        """
+        raise InvalidGameError("advance needs one plain piece a side on a grid")
+
+    def _check_chooser(self, side: Side, face: int = 0) -> None:
+        if self._game.policy(side) != "best":
+            raise InvalidGameError(f"{side} plays at random in this game, so it has no best move")
+        faces = len(self._game.team(side).weights)
+        if not 0 <= whole(face, "face") < faces:
+            raise InvalidGameError(f"face {face}: those of {side} are numbered from 0 to {faces - 1}")

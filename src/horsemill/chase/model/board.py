@@ -1,17 +1,26 @@
-"""Boards: a rectangle, flat or a torus, with holes."""
+"""What every board offers, and the grid: a rectangle, flat or a torus, with holes."""
 
-import operator
 import re
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from horsemill.chase.model.arguments import expect, flag, names, whole
 from horsemill.errors import InvalidGameError, LimitError, ParseError
 
 MAX_SQUARES = 128 * 128
 
 Square = str | int
 """A square's name, or its place in `Board.squares`."""
+
+Leap = tuple[int, int]
+"""Files to the right and ranks forward, as the piece's owner sees the board."""
+
+Rides = tuple[tuple[Leap, int], ...]
+"""Each leap of a piece, with the most times that it may be repeated in one move."""
+
+Point = tuple[float, float]
 
 
 def quote(text: str) -> str:
@@ -29,9 +38,55 @@ def _square_name(file: int, rank: int) -> str:
     return f"{file_name(file)}{rank + 1}"
 
 
+class Places(ABC):
+    """Any board: named squares, numbered from 0 with the holes left out, and the ways between them."""
+
+    holes: tuple[str, ...]
+
+    @property
+    @abstractmethod
+    def squares(self) -> tuple[str, ...]:
+        """The name of each square."""
+
+    @property
+    @abstractmethod
+    def points(self) -> tuple[Point, ...]:
+        """Where to draw each square: to the right and upwards, with neighbours about 1 apart."""
+
+    @property
+    @abstractmethod
+    def hole_points(self) -> tuple[Point, ...]:
+        """Where to draw each hole."""
+
+    @property
+    def size(self) -> int:
+        """The number of squares that a piece can stand on."""
+        return len(self.squares)
+
+    def index(self, square: Square, role: str = "square") -> int:
+        """The number of a square. A refusal calls the square by its `role`."""
+        if isinstance(square, str):
+            return self._number(square, role)
+        number = whole(square, role, "the name or the number of a square")
+        if not 0 <= number < self.size:
+            raise InvalidGameError(f"{role} {number}: squares are numbered from 0 to {self.size - 1}")
+        return number
+
+    @abstractmethod
+    def routes(self, rides: Rides, square: int, turn: int = 1, falls: bool = False) -> Iterator[list[int]]:
+        """For each way that a lone piece can go, the squares that it can touch down on, nearest first.
+
+        `turn` is -1 for Black, who sees a grid from the other end. With `falls`, a route that leaves a grid
+        ends in a negative number, which two routes share if they end on the same square off the board.
+        """
+
+    @abstractmethod
+    def _number(self, name: str, role: str) -> int: ...
+
+
 @dataclass(frozen=True, init=False, repr=False)
-class Board:
-    """A board. Its squares, holes left out, are numbered from 0 in the order a1, b1, ..., a2, ..."""
+class Board(Places):
+    """A grid. Its squares, holes left out, are numbered from 0 in the order a1, b1, ..., a2, ..."""
 
     files: int
     ranks: int
@@ -39,7 +94,7 @@ class Board:
     holes: tuple[str, ...]
 
     def __init__(self, files: int, ranks: int, torus: bool = False, holes: str | Iterable[str] = ()) -> None:
-        files, ranks = operator.index(files), operator.index(ranks)
+        files, ranks = whole(files, "files"), whole(ranks, "ranks")
         if files < 1 or ranks < 1:
             raise InvalidGameError(f"board {files}x{ranks}: it needs at least one file and one rank")
         if files * ranks > MAX_SQUARES:
@@ -48,9 +103,8 @@ class Board:
                 f"or {8e-9 * (files * ranks) ** 2:,.1f} GB for each array of odds; "
                 f"the limit is {MAX_SQUARES:,} squares (128x128)"
             )
-        vars(self).update(files=files, ranks=ranks, torus=bool(torus))
-        names = holes.replace(",", " ").split() if isinstance(holes, str) else holes
-        places = sorted({self._locate(name, "hole")[::-1] for name in names})
+        vars(self).update(files=files, ranks=ranks, torus=flag(torus, "torus"))
+        places = sorted({self._locate(name, "hole")[::-1] for name in names(holes, "holes")})
         vars(self).update(holes=tuple(_square_name(file, rank) for rank, file in places))
         if self.size < 2:
             raise InvalidGameError(
@@ -60,6 +114,7 @@ class Board:
     @classmethod
     def parse(cls, text: str, torus: bool = False, holes: str | Iterable[str] = ()) -> "Board":
         """Read FILESxRANKS, such as `8x8`."""
+        expect(text, str, "board", "text such as '8x8'")
         match = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×]\s*([0-9]{1,12})\s*", text)
         if not match:
             raise ParseError(f"board {quote(text)}: expected FILESxRANKS, such as 8x8")
@@ -87,18 +142,35 @@ class Board:
         """The name of each square."""
         return tuple(_square_name(*place) for place in self.coordinates)
 
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.coordinates
+
+    @property
+    def hole_points(self) -> tuple[Point, ...]:
+        return self.hole_coordinates
+
     def at(self, file: int, rank: int) -> int | None:
         """The number of the square at a place (wrapped, on a torus); None for a hole or off the board."""
         return self._numbers.get((file % self.files, rank % self.ranks) if self.torus else (file, rank))
 
-    def index(self, square: Square, role: str = "square") -> int:
-        """The number of a square. A refusal calls the square by its `role`."""
-        if not isinstance(square, str):
-            number = operator.index(square)
-            if not 0 <= number < self.size:
-                raise InvalidGameError(f"{role} {number}: squares are numbered from 0 to {self.size - 1}")
-            return number
-        place = self._locate(square, role)
+    def routes(self, rides: Rides, square: int, turn: int = 1, falls: bool = False) -> Iterator[list[int]]:
+        file, rank = self.coordinates[square]
+        outside: dict[tuple[int, int], int] = {}
+        for (right, forward), reach in rides:
+            route = []
+            for step in range(1, reach + 1):
+                x, y = file + turn * step * right, rank + turn * step * forward
+                target = self.at(x, y)
+                if falls and not (0 <= x < self.files and 0 <= y < self.ranks):
+                    route.append(outside.setdefault((x, y), -1 - len(outside)))
+                if target is None or target == square:
+                    break
+                route.append(target)
+            yield route
+
+    def _number(self, name: str, role: str) -> int:
+        place = self._locate(name, role)
         if place not in self._numbers:
             raise InvalidGameError(f"{role} {_square_name(*place)} is a hole")
         return self._numbers[place]

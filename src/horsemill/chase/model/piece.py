@@ -1,17 +1,15 @@
-"""Pieces, by name or as Betza strings."""
+"""Pieces, by name or as Betza strings in the dialect of Fairy-Stockfish, with `(4,1)` for any leap."""
 
 import re
 from dataclasses import dataclass, field
 
-from horsemill.chase.model.board import MAX_SQUARES, quote
+from horsemill.chase.model.arguments import expect
+from horsemill.chase.model.board import MAX_SQUARES, Leap, Rides, quote
 from horsemill.errors import LimitError, ParseError
 
 MAX_BETZA_LENGTH = 200
 UNLIMITED = MAX_SQUARES
 """The reach of a rider without a limit: no ride on any board is longer."""
-
-Leap = tuple[int, int]
-"""Files to the right and ranks forward, as the piece's owner sees the board."""
 
 _ATOMS = {
     "W": (1, 0),
@@ -40,12 +38,12 @@ _BETZA_OF_NAME = {
     "archbishop": "BN",
     "chancellor": "RN",
     "nightrider": "NN",
+    "giraffe": "(4,1)",
     "target": "",
 }
-_GIRAFFE = (4, 1)  # Betza's notation has no letter for it.
-PIECE_NAMES = tuple(sorted([*_BETZA_OF_NAME, "giraffe"]))
+PIECE_NAMES = tuple(sorted(_BETZA_OF_NAME))
 
-_TERM = r"([fblrvs]*)([WFDNAHCZGKRBQ])(\2?)([0-9]*)"
+_TERM = r"([fblrvs]*)([WFDNAHCZGKRBQ]|\( *[0-9]{1,5} *, *[0-9]{1,5} *\))(\2?)([0-9]*)"
 _DIRECTIONS = r"[fbv][lrs]|[lrs][fbv]|(.)\1?"
 _SIGNS = {"f": (1,), "b": (-1,), "v": (1, -1), "r": (1,), "l": (-1,), "s": (1, -1)}
 
@@ -55,16 +53,15 @@ class Piece:
     """How a piece moves. Two pieces are equal if they have the same leaps, whatever their names."""
 
     name: str = field(compare=False)
-    rides: tuple[tuple[Leap, int], ...]
+    rides: Rides
     """Each leap, with the most times that it may be repeated in one move."""
 
     @classmethod
     def parse(cls, text: str) -> "Piece":
         """Read a name, in any letter case, or a Betza string."""
+        expect(text, str, "piece", "a name such as 'knight', or a Betza string")
         text = text.strip()
         name = text.lower()
-        if name == "giraffe":
-            return cls(name, tuple((leap, 1) for leap in sorted(_leaps(_GIRAFFE))))
         if name in _BETZA_OF_NAME:
             return cls(name, _read_betza(_BETZA_OF_NAME[name]))
         if not text:
@@ -80,7 +77,7 @@ class Piece:
         return f"Piece.parse({self.name!r})"
 
 
-def _read_betza(text: str) -> tuple[tuple[Leap, int], ...]:
+def _read_betza(text: str) -> Rides:
     reach: dict[Leap, int] = {}
     position = 0
     while position < len(text):
@@ -91,20 +88,29 @@ def _read_betza(text: str) -> tuple[tuple[Leap, int], ...]:
         steps = int(digits) if digits else UNLIMITED if doubled or letter in _RIDERS else 1
         if steps == 0:
             raise ParseError(
-                f"piece {quote(text)}: a ride of 0 steps; double the letter to ride without limit"
+                f"piece {quote(text)}: a ride of 0 steps; to ride without limit, write {_respelled(text)}"
             )
-        for leap in _term_leaps(prefix, _SHORTHANDS.get(letter, letter)):
+        for leap in _term_leaps(prefix, _atoms(letter, text)):
             reach[leap] = max(reach.get(leap, 0), min(steps, UNLIMITED))
         position = term.end()
     return tuple(sorted(reach.items()))
+
+
+def _atoms(letter: str, text: str) -> list[Leap]:
+    if not letter.startswith("("):
+        return [_ATOMS[atom] for atom in _SHORTHANDS.get(letter, letter)]
+    long, short = map(int, letter[1:-1].split(","))
+    if long == short == 0:
+        raise ParseError(f"piece {quote(text)}: the leap (0,0) goes nowhere; a die may have the face stay")
+    return [(long, short)]
 
 
 def _leaps(atom: tuple[int, int]) -> set[Leap]:
     return {(right * x, up * y) for x, y in (atom, atom[::-1]) for right in (1, -1) for up in (1, -1)}
 
 
-def _term_leaps(prefix: str, atoms: str) -> set[Leap]:
-    leaps = {leap for atom in atoms for leap in _leaps(_ATOMS[atom])}
+def _term_leaps(prefix: str, atoms: list[Leap]) -> set[Leap]:
+    leaps = {leap for atom in atoms for leap in _leaps(atom)}
     if not prefix:
         return leaps
     # A straight leap has no second direction to choose, so `fsW` means `fW` and `sW`.
@@ -121,9 +127,20 @@ def _points(leap: Leap, direction: str) -> bool:
     return direction[0] == direction[-1] or any(sign * short >= 0 for sign in _SIGNS[direction[0]])
 
 
+def _respelled(text: str) -> str:
+    """Our spelling of what other dialects of Betza write: L, J, a ride of 0, and `fh` for a forward half."""
+    text = text.translate(str.maketrans("LJ", "CZ"))
+    text = re.sub(r"([WFDNAHCZGK]|\([0-9, ]*\))\1?0+(?![0-9])", r"\1\1", text)
+    text = re.sub(r"([RBQ])0+(?![0-9])", r"\1", text)
+    text = re.sub(r"([fblr])h(?=[WFDAHGKRBQ])", r"\1", text)
+    return re.sub(r"([fblr])h", lambda half: half[1] * 3 + ("s" if half[1] in "fb" else "v"), text)
+
+
 def _unknown_piece(text: str, position: int) -> ParseError:
     from difflib import get_close_matches
 
+    if re.fullmatch(f"(?:{_TERM})+", ours := _respelled(text)):
+        return ParseError(f"piece {quote(text)}: in our Betza, which is Fairy-Stockfish's, write {ours}")
     guesses = get_close_matches(text.lower(), PIECE_NAMES, n=1)
     if not guesses and len(text) <= 3 and re.fullmatch(f"(?:{_TERM})+", text.upper()):
         guesses = [text.upper()]
@@ -139,5 +156,5 @@ def _unknown_piece(text: str, position: int) -> ParseError:
     )
     return ParseError(
         f"piece {quote(text)}: found {found}; a Betza string has the letters "
-        f"{' '.join([*_ATOMS, *_SHORTHANDS])}, the prefixes f b l r v s, and digits"
+        f"{' '.join([*_ATOMS, *_SHORTHANDS])}, the prefixes f b l r v s, digits, and leaps such as (4,1)"
     )

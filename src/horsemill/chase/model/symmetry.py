@@ -1,11 +1,11 @@
 """The maps of a board onto itself that leave a game unchanged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from horsemill.chase.model.board import Board
-from horsemill.chase.model.piece import Leap, Piece
+from horsemill.chase.model.board import Board, Leap
+from horsemill.chase.model.piece import Piece
 
 
 class Turn(NamedTuple):
@@ -56,14 +56,17 @@ class Symmetries:
         return square
 
 
-def find_symmetries(board: Board, white: Piece, black: Piece) -> Symmetries:
+def find_symmetries(board: Board, pieces: Sequence[Piece], marked: Sequence[frozenset[int]]) -> Symmetries:
+    """Each set of `marked` squares has to stay in place too, as the holes do."""
+    groups = [set(board.hole_coordinates), *({board.coordinates[at] for at in squares} for squares in marked)]
+    groups = sorted(filter(None, groups), key=len)
     turns = []
     for turn in _TURNS:
-        if (not turn.swap or board.files == board.ranks) and _keeps(turn, white) and _keeps(turn, black):
-            shift = next(_shifts_after(turn, board), None)
+        if (not turn.swap or board.files == board.ranks) and all(_keeps(turn, piece) for piece in pieces):
+            shift = next(_shifts_after(turn, board, groups), None)
             if shift is not None:
                 turns.append(turn._replace(shift=shift))
-    shifts = board.coordinates if board.torus and not board.holes else _shifts_after(_TURNS[0], board)
+    shifts = board.coordinates if board.torus and not groups else _shifts_after(_TURNS[0], board, groups)
     return Symmetries(board, tuple(turns), tuple(shifts))
 
 
@@ -71,13 +74,17 @@ def _keeps(turn: Turn, piece: Piece) -> bool:
     return {(turn.apply(*leap), reach) for leap, reach in piece.rides} == set(piece.rides)
 
 
-def _shifts_after(turn: Turn, board: Board) -> Iterator[Leap]:
-    """The translations that, after a turn about a1, put the board and its holes back in place."""
-    turned = [turn.apply(*hole) for hole in board.hole_coordinates]
+def _shifts_after(turn: Turn, board: Board, groups: list[set[Leap]]) -> Iterator[Leap]:
+    """The translations that, after a turn about a1, put the board and each group of places back in place."""
+    turned = [[turn.apply(*place) for place in group] for group in groups]
     shifts = [((board.files - 1) * (turn.right < 0), (board.ranks - 1) * (turn.up < 0))]
     if board.torus and turned:
-        file, rank = turned[0]
-        shifts = [((x - file) % board.files, (y - rank) % board.ranks) for x, y in board.hole_coordinates]
+        file, rank = turned[0][0]
+        shifts = sorted(((x - file) % board.files, (y - rank) % board.ranks) for x, y in groups[0])
     for right, up in shifts:
-        if all(board.at(file + right, rank + up) is None for file, rank in turned):
+        if all(
+            ((file + right) % board.files, (rank + up) % board.ranks) in group
+            for group, images in zip(groups, turned, strict=True)
+            for file, rank in images
+        ):
             yield right, up

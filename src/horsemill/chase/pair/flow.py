@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 
 import numpy as np
 
 from horsemill.chase.model.game import SIDES, Game, Side
 from horsemill.chase.numerics.arrays import Floats, Indices
+from horsemill.chase.numerics.endings import follow_exactly
 from horsemill.chase.numerics.work import Threads, Work
 from horsemill.chase.pair.answer import Answer
 from horsemill.chase.pair.chain import Chain, Mover, wins
@@ -28,6 +31,24 @@ def unfolded_mover(game: Game, side: Side, destinations: Indices | None) -> Move
     return Walk(game, side, pairs, Threads()) if destinations is None else Policy(pairs, destinations)
 
 
+def folded_movers(game: Game, pairs: Pairs, policies: Mapping[Side, Policy]) -> tuple[Mover, Mover]:
+    white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
+    return white, black
+
+
+def exact_endings(movers: tuple[Mover, Mover], counts: Floats) -> Iterator[tuple[Fraction, Fraction]]:
+    """A state is the side to move and an entry; -1 is the entry of a side that has won."""
+    met = set(np.ravel_multi_index(movers[0].pairs.met, counts.shape).tolist())
+
+    def step(state: tuple[int, int]) -> Counter[tuple[int, int]]:
+        side, entry = state
+        following, real = movers[side].successors(np.array([entry]))
+        return Counter((side, -1) if end in met else (1 - side, end) for end in following[real].tolist())
+
+    start = {(0, entry): int(counts.flat[entry]) for entry in np.flatnonzero(counts).tolist()}
+    return follow_exactly(start, step, ((0, -1), (1, -1)))
+
+
 def weighted_lengths(
     game: Game, pairs: Pairs, answer: Answer, policies: Mapping[Side, Policy], work: Work
 ) -> list[tuple[Floats, Floats]]:
@@ -40,8 +61,8 @@ def weighted_lengths(
             for chance in (answer.white, 1 - np.sum(known, axis=0))
         ]
     check_lengths_by_winner(pairs)
-    white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
-    chain = Chain((white, black), Prospects((white, black), Work()).live)
+    movers = folded_movers(game, pairs, policies)
+    chain = Chain(movers, Prospects(movers, Work()).live)
     total = _solver(chain, work.part(0.0, 0.2))
     tables = []
     for side in (0, 1):

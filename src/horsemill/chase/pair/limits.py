@@ -38,17 +38,17 @@ def check_limits(game: Game, pairs: Pairs, exact: bool) -> None:
     exact = exact and "random" in (game.white_policy, game.black_policy)
     if exact and count_classes(pairs) > MAX_EXACT_CLASSES:
         raise LimitError(
-            f"board {game.board}: fractions would need about {count_classes(pairs):,} unknowns, one for each "
+            f"board {game.grid}: fractions would need about {count_classes(pairs):,} unknowns, one for each "
             f"start pair up to symmetry; the limit is {MAX_EXACT_CLASSES:,}"
         )
-    check_memory(game.board, memory_needed(game, pairs, exact))
+    check_memory(game.grid, memory_needed(game, pairs, exact))
 
 
 def check_following(game: Game, sides: Iterable[Side] = SIDES) -> None:
     """Refuse a game too large to follow ply by ply, which uses no symmetry."""
     pairs = Pairs(game, symmetric=False)
     walks = sum(walk_bytes(game.piece(side), pairs) for side in sides if game.policy(side) == "random")
-    check_memory(game.board, _FOLLOWING_BYTES * pairs.size**2 + walks, "following the game ply by ply")
+    check_memory(game.grid, _FOLLOWING_BYTES * pairs.size**2 + walks, "following the game ply by ply")
 
 
 def check_lengths_by_winner(pairs: Pairs) -> None:
@@ -73,7 +73,7 @@ def memory_needed(game: Game, pairs: Pairs, exact: bool = False) -> float:
     for side in SIDES:
         needed += walk_bytes(game.piece(side), pairs)
         if game.policy(side) == "best":
-            moves = min(pairs.size, sum(_ride_lengths(game.piece(side), game.board)))
+            moves = min(pairs.size, sum(_ride_lengths(game.piece(side), game.grid)))
             needed += entries * (_CHOOSING_BYTES + _BYTES_A_CHOICE * moves)
     return needed + (64 * count_classes(pairs) ** 2 if exact else 0)
 

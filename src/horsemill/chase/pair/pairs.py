@@ -19,7 +19,7 @@ from horsemill.chase.numerics.arrays import Array, Indices, Mask, transposed
 
 class Pairs:
     def __init__(self, game: Game, symmetric: bool = True) -> None:
-        self.board = board = game.board
+        self.board = board = game.grid
         self.size = board.size
         self.squares = np.arange(self.size)
         self._grid = np.zeros((board.ranks, board.files), dtype=np.intp)
@@ -63,6 +63,15 @@ class Pairs:
         rows *= self.width
         rows += self.column_of[others, None]
         return rows
+
+    def locate_each(self, movers: Indices, others: Indices) -> Indices:
+        """The canonical entry of each mover with the other piece at the same place in `others`."""
+        rows = np.full(len(movers), self.size)
+        for turn, chosen in self._turns_to_anchor(others):
+            image = self._shift(turn[movers[chosen], None], turn[others[chosen]], 1)
+            rows[chosen] = np.minimum(rows[chosen], image[:, 0])
+        entries: Indices = rows * self.width + self.column_of[others]
+        return entries
 
     def destinations(self, table: Indices, movers: Indices, others: Indices) -> Indices:
         """Read a table of squares, mapping each back to its pair's own frame; indexed [other, mover]."""

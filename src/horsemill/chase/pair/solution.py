@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from horsemill.chase.model.board import Square
-from horsemill.chase.model.game import Game, Side
+from horsemill.chase.model.arguments import expect
+from horsemill.chase.model.game import SIDES, Game, Side, Start
+from horsemill.chase.model.rules import Move
 from horsemill.chase.odds import Odds
 from horsemill.chase.solution import Solution
 from horsemill.errors import InvalidGameError
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
+    from fractions import Fraction
 
+    from horsemill.chase.model.team import Position
     from horsemill.chase.numerics.arrays import Array, Floats, Indices
     from horsemill.chase.pair.answer import Answer
     from horsemill.chase.pair.chain import Mover
@@ -28,64 +31,41 @@ _STRIP = 256
 
 
 class PairSolution(Solution):
-    """What `solve` returns.
-
-    The arrays are indexed [White's square, Black's square] in the order of `game.board.squares`, with White
-    to move. They hold NaN where both pieces would share a square, are read-only, and are built on first use.
-    """
+    """The solution of one plain piece a side, for every pair of starts."""
 
     def __init__(
         self, game: Game, pairs: Pairs, answer: Answer, policies: dict[Side, Policy], exact: bool
     ) -> None:
-        self._game, self._pairs, self._answer = game, pairs, answer
-        self._policies, self._exact = policies, exact
+        super().__init__(game, exact)
+        self._pairs, self._answer, self._policies = pairs, answer, policies
         self._movers: dict[Side, Mover] = {}
         self._weighted_lengths: list[tuple[Floats, Floats]] | None = None
 
     @property
-    def game(self) -> Game:
-        return self._game
-
-    @property
-    def exact(self) -> bool:
-        """Whether `odds` gives fractions."""
-        return self._exact
-
-    @property
     def error_bound(self) -> float:
-        """A proven bound on the absolute error of every chance in the arrays."""
         return self._answer.error_bound
 
     @property
     def near_ties(self) -> bool:
-        """Whether some of a best player's moves were too close to tell apart, and were taken as tied.
-
-        `error_bound` allows for that. The expected plies, though, are then proven only for this policy.
-        """
         return self._answer.near_ties
 
     @cached_property
     def white(self) -> Floats:
-        """The chance that White wins."""
         return self._whole(self._answer.white.take, np.nan)
 
     @cached_property
     def black(self) -> Floats:
-        """The chance that Black wins."""
         return self._whole(lambda entries: self._values(entries)[1], np.nan)
 
     @cached_property
     def never(self) -> Floats:
-        """The chance that the game never ends."""
         return self._whole(lambda entries: self._values(entries)[2], np.nan)
 
     @cached_property
     def expected_plies(self) -> Floats:
-        """The expected length; infinite where the game may never end."""
         return self._whole(self._answer.plies.take, np.nan)
 
-    def odds(self, white: Square | None = None, black: Square | None = None) -> Odds:
-        """The odds from two squares. A start left out is drawn at random, all distinct pairs alike."""
+    def odds(self, white: Start = None, black: Start = None) -> Odds:
         entries, weights = self._starts(white, black)
         if self._exact:
             return self._exact_odds(entries, weights)
@@ -97,10 +77,7 @@ class PairSolution(Solution):
             win, loss, never, plies, answer.error_bound + rounding, plies_error if plies < math.inf else 0.0
         )
 
-    def slice(
-        self, white: Square | None = None, black: Square | None = None
-    ) -> tuple[Floats, Floats, Floats, Floats]:
-        """With one start given, a row or a column of each of the four arrays, without building them."""
+    def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
         first, second = self._game.starts(white, black)
         if (first is None) == (second is None):
             raise InvalidGameError("a slice needs the start of exactly one piece")
@@ -109,13 +86,12 @@ class PairSolution(Solution):
             array[second if first is None else first] = np.nan
         return arrays
 
-    def plies_by_winner(
-        self, white: Square | None = None, black: Square | None = None, progress: Progress | None = None
-    ) -> tuple[float | None, float | None]:
-        """The expected plies of the games that White wins and of those that Black wins. They carry no proof.
+    def values(self, positions: Indices) -> tuple[Floats, Floats, Floats, Floats]:
+        return self._values(self._pairs.locate_each(positions[:, 0], positions[:, 1]))
 
-        None stands for a side whose chance is 0, or too small to tell from the error.
-        """
+    def plies_by_winner(
+        self, white: Start = None, black: Start = None, progress: Progress | None = None
+    ) -> tuple[float | None, float | None]:
         entries, weights = self._starts(white, black)
         odds = self.odds(white, black)
         if max(odds.white, odds.black) <= odds.error_bound:
@@ -127,46 +103,42 @@ class PairSolution(Solution):
         )
         return first, second
 
-    def best_move(self, white: Square, black: Square, side: Side = "white") -> str | None:
-        """The square that a best player moves to when it is its turn; None if it has to pass."""
-        policy = self._policy(side)
-        starts = self._game.starts(white, black)
-        if None in starts:
-            raise InvalidGameError("a best move needs both starts")
-        first, second = map(self._squares, starts)
-        mover, other = (first, second) if side == "white" else (second, first)
-        destination = self._pairs.destinations(policy.destinations, mover, other).item()
-        return None if destination == mover.item() else self._game.board.squares[destination]
+    def exact_endings(self, white: Start = None, black: Start = None) -> Iterator[tuple[Fraction, Fraction]]:
+        from horsemill.chase.pair.flow import exact_endings
+
+        return exact_endings(self._folded_movers(), self._counts(white, black))
+
+    def choice(self, position: Position, side: Side = "white", face: int = 0) -> Move | None:
+        self._check_chooser(side, face)
+        piece, squares = SIDES.index(side), self._game.position(position)
+        mover, other = self._squares(squares[piece]), self._squares(squares[1 - piece])
+        destination = self._pairs.destinations(self._policies[side].destinations, mover, other).item()
+        return None if destination == squares[piece] else Move(piece, destination)
 
     def policy(self, side: Side = "white") -> Indices:
-        """A best player's destination for each [White's square, Black's square]; -1 on the diagonal.
-
-        A piece that has to pass has its own square.
-        """
         pairs, table = self._pairs, self._policy(side).destinations
         by_other = self._by_strips(lambda others: pairs.destinations(table, pairs.squares, others), -1)
         return by_other.T if side == "white" else by_other
 
     def advance(self, mass: Floats, side: Side) -> tuple[Floats, float]:
-        """Play one ply from a distribution over pairs: the distribution after it, and the share taken."""
         size = self._pairs.size
         if np.shape(mass) != (size, size):
             raise InvalidGameError(
                 f"a distribution over pairs has the shape {(size, size)}, not {np.shape(mass)}"
             )
+        expect(np.asarray(mass).dtype.type(), (np.number, np.bool_), "mass", "an array of numbers")
         mass = np.asarray(mass, dtype=float)
         moved = self._mover(side).spread(mass if side == "white" else mass.T)
+        # Blocked moves are added and taken off again, which can leave a little less than nothing.
+        np.maximum(moved, 0.0, out=moved)
         taken = float(np.trace(moved))
         np.fill_diagonal(moved, 0.0)
         return (moved if side == "white" else moved.T), taken
 
-    def __repr__(self) -> str:
-        return f"solve({self._game!r}{', exact=True' if self._exact else ''})"
-
     def _squares(self, square: int | None) -> Indices:
         return self._pairs.squares if square is None else np.array([square])
 
-    def _starts(self, white: Square | None, black: Square | None) -> tuple[Indices, Indices]:
+    def _starts(self, white: Start, black: Start) -> tuple[Indices, Indices]:
         """The entries of the starts, and how many start pairs each stands for."""
         pairs = self._pairs
         first, second = self._game.starts(white, black)
@@ -210,7 +182,7 @@ class PairSolution(Solution):
         from horsemill.chase.pair.limits import check_memory
 
         size = self._pairs.size
-        check_memory(self._game.board, 8 * size**2, "an array over all pairs")
+        check_memory(self._game.grid, 8 * size**2, "an array over all pairs")
         whole = np.empty((size, size), dtype=type(diagonal))
         for first in range(0, size, _STRIP):
             whole[first : first + _STRIP] = rows(self._pairs.squares[first : first + _STRIP])
@@ -219,9 +191,19 @@ class PairSolution(Solution):
         return whole
 
     def _policy(self, side: Side) -> Policy:
-        if self._game.policy(side) != "best":
-            raise InvalidGameError(f"{side} plays at random in this game, so it has no best move")
+        self._check_chooser(side)
         return self._policies[side]
+
+    def _counts(self, white: Start, black: Start) -> Floats:
+        """A table of the number of starts that each entry stands for."""
+        entries, weights = self._starts(white, black)
+        counts = np.bincount(entries.ravel(), weights.ravel(), self._answer.white.size)
+        return counts.astype(float).reshape(self._pairs.shape)
+
+    def _folded_movers(self) -> tuple[Mover, Mover]:
+        from horsemill.chase.pair.flow import folded_movers
+
+        return folded_movers(self._game, self._pairs, self._policies)
 
     def _mover(self, side: Side) -> Mover:
         from horsemill.chase.pair.flow import unfolded_mover

@@ -62,7 +62,6 @@ class Walk:
         moved = self._transpose.times(shares)
         if len(self._blocked):
             moved -= self._scatter(self._blocked_after, shares.take(self._blocked))
-            np.maximum(moved, 0.0, out=moved)
         return moved
 
     @cached_property
