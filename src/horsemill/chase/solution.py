@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from horsemill.chase.model.arguments import whole
 from horsemill.chase.model.game import Game, Side, Start
@@ -15,9 +15,25 @@ from horsemill.machine import Progress
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from horsemill.chase.chain import Chain
     from horsemill.chase.model.rules import Move
     from horsemill.chase.model.team import Position
     from horsemill.chase.numerics.arrays import Floats, Indices
+
+
+class Starts(NamedTuple):
+    """Some starts, one of each symmetry class, in the order of the squares."""
+
+    positions: Indices
+    """[start, piece]: the squares, White's pieces first."""
+    counts: Indices
+    """How many of the starts asked for are this one up to symmetry."""
+    states: Indices
+    """Its number in the first ply of `chain`, for the same starts."""
+    white: Floats
+    black: Floats
+    never: Floats
+    expected_plies: Floats
 
 
 class Solution(ABC):
@@ -92,8 +108,12 @@ class Solution(ABC):
         """With just one piece open, the four arrays along its axis, without building them."""
 
     @abstractmethod
-    def values(self, positions: Indices) -> tuple[Floats, Floats, Floats, Floats]:
-        """The entries of the four arrays for some starts, given as [start, piece]."""
+    def starts(self, white: Start = None, black: Start = None) -> Iterator[Starts]:
+        """Every way to deal the open pieces, up to symmetry, in batches."""
+
+    @abstractmethod
+    def chain(self, white: Start = None, black: Start = None) -> Chain:
+        """The game from a start as a Markov chain, with the best moves fixed."""
 
     @abstractmethod
     def plies_by_winner(

@@ -64,15 +64,6 @@ class Pairs:
         rows += self.column_of[others, None]
         return rows
 
-    def locate_each(self, movers: Indices, others: Indices) -> Indices:
-        """The canonical entry of each mover with the other piece at the same place in `others`."""
-        rows = np.full(len(movers), self.size)
-        for turn, chosen in self._turns_to_anchor(others):
-            image = self._shift(turn[movers[chosen], None], turn[others[chosen]], 1)
-            rows[chosen] = np.minimum(rows[chosen], image[:, 0])
-        entries: Indices = rows * self.width + self.column_of[others]
-        return entries
-
     def destinations(self, table: Indices, movers: Indices, others: Indices) -> Indices:
         """Read a table of squares, mapping each back to its pair's own frame; indexed [other, mover]."""
         entries = self.locate(movers, others)

@@ -12,13 +12,14 @@ from horsemill.chase.model.arguments import expect
 from horsemill.chase.model.game import SIDES, Game, Side, Start
 from horsemill.chase.model.rules import Move
 from horsemill.chase.odds import Odds
-from horsemill.chase.solution import Solution
+from horsemill.chase.solution import Solution, Starts
 from horsemill.errors import InvalidGameError
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from fractions import Fraction
 
+    from horsemill.chase.chain import Chain
     from horsemill.chase.model.team import Position
     from horsemill.chase.numerics.arrays import Array, Floats, Indices
     from horsemill.chase.pair.answer import Answer
@@ -86,8 +87,26 @@ class PairSolution(Solution):
             array[second if first is None else first] = np.nan
         return arrays
 
-    def values(self, positions: Indices) -> tuple[Floats, Floats, Floats, Floats]:
-        return self._values(self._pairs.locate_each(positions[:, 0], positions[:, 1]))
+    def starts(self, white: Start = None, black: Start = None) -> Iterator[Starts]:
+        pairs = self._pairs
+        first, second = self._game.starts(white, black)
+        batches = [(first, 1)]
+        if first is None and second is None:
+            batches = list(zip(pairs.anchors.tolist(), pairs.class_sizes.tolist(), strict=True))
+        for held, orbit in batches:
+            whites, blacks = self._squares(held), self._squares(second)
+            positions = np.column_stack(np.broadcast_arrays(whites, blacks))
+            apart = positions[:, 0] != positions[:, 1]
+            entries = pairs.locate(whites, blacks).ravel()[apart]
+            _, firsts, counts = np.unique(entries, return_index=True, return_counts=True)
+            order = np.argsort(firsts)
+            shown = entries[firsts[order]]
+            yield Starts(positions[apart][firsts[order]], orbit * counts[order], shown, *self._values(shown))
+
+    def chain(self, white: Start = None, black: Start = None) -> Chain:
+        from horsemill.chase.pair.unrolled import unroll
+
+        return unroll(self._game, self._pairs, self._policies, *self._starts(white, black))
 
     def plies_by_winner(
         self, white: Start = None, black: Start = None, progress: Progress | None = None
