@@ -9,9 +9,9 @@ from horsemill.errors import InputError, LimitError
 from horsemill.machine import Progress
 from horsemill.morris.analysis.analyze import analyze
 from horsemill.morris.analysis.player import LEVELS, Player
-from horsemill.morris.analysis.puzzle import THEMES, Puzzle
-from horsemill.morris.analysis.puzzles import find_puzzles
-from horsemill.morris.analysis.review import review
+from horsemill.morris.analysis.puzzles.hunt import find_puzzles
+from horsemill.morris.analysis.puzzles.puzzle import THEMES, Puzzle
+from horsemill.morris.analysis.review.reviewer import review
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules

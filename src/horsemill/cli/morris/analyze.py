@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from horsemill.cli.morris.advice import ESTIMATES, note_compiling
 from horsemill.cli.morris.inputs import position_arguments, read_positions
+from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import rules_option, tables_option
-from horsemill.cli.morris.thinking import ESTIMATES, note_compiling, painted, seconds_option, spelled
+from horsemill.cli.morris.painting import painted, spelled
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json
 from horsemill.morris.analysis.analyze import LINE_PLIES, MOST_LINE_PLIES, Analysis, analyze

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from horsemill.cli.morris.advice import note_compiling
 from horsemill.cli.morris.options import rules_option, tables_option
-from horsemill.cli.morris.thinking import note_compiling
 from horsemill.cli.options import examples, seed_option
 from horsemill.morris.rules.rule_set import Rules
 

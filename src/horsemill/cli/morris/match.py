@@ -12,20 +12,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from horsemill.cli.morris.advice import estimates_note, note_compiling
+from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import rules_option, tables_option
-from horsemill.cli.morris.thinking import (
-    check_out,
-    estimates_note,
-    note_compiling,
-    out_option,
-    seconds_option,
-)
+from horsemill.cli.morris.saving import check_pgn_out, out_option
 from horsemill.cli.options import examples, json_option, seed_option
 from horsemill.cli.output import note, print_json
 from horsemill.errors import InputError
 from horsemill.files import write_atomically
-from horsemill.morris.analysis.judgement import doubt, numbered
 from horsemill.morris.analysis.player import LEVELS
+from horsemill.morris.analysis.review.judgement import doubt, numbered
 from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import counted, quote
 
@@ -109,7 +105,7 @@ def command(
     terms = Terms(games, seconds, timeout, opening_plies, rules, level, seed, dict(map(_pair, options)))
     out = out or _unused_name()
     for word in words:
-        check_out(out, word, output_is_taken=True)
+        check_pgn_out(out, word, output_is_taken=True)
     played: list[MatchGame] = []
     records: list[str] = []
     try:

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from horsemill.cli.morris.inputs import read_game_file, read_one_position
+from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
-from horsemill.cli.morris.thinking import check_out, out_option, seconds_option
+from horsemill.cli.morris.saving import check_pgn_out, out_option
 from horsemill.cli.options import examples
 from horsemill.errors import InputError
 from horsemill.morris.analysis.player import LEVELS
@@ -73,7 +74,7 @@ def command(
         raise click.UsageError(
             "play reads your moves from standard input, so it cannot read a game from there"
         )
-    check_out(out, text)
+    check_pgn_out(out, text)
     if out and out.exists() and not (file and Path(file).exists() and out.samefile(file)):
         raise InputError(f"{out} exists: go on with it by adding --file {out}, or choose another name")
     game = _saved_game(file, rules) if file else _new_game(text, rules or CLASSIC)

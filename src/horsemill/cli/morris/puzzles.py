@@ -6,29 +6,24 @@ from pathlib import Path
 
 import click
 
+from horsemill.cli.morris.advice import note_compiling, solve_command
 from horsemill.cli.morris.inputs import read_game_file
+from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
+from horsemill.cli.morris.painting import spelled
 from horsemill.cli.morris.quiz import Quiz, heading
-from horsemill.cli.morris.thinking import (
-    check_out,
-    note_compiling,
-    out_option,
-    seconds_option,
-    solve_command,
-    spelled,
-    write_pgn,
-)
+from horsemill.cli.morris.saving import check_pgn_out, out_option, write_pgn
 from horsemill.cli.options import examples, json_option, seed_option
 from horsemill.cli.output import note, print_json, warn
 from horsemill.machine import Progress
-from horsemill.morris.analysis.puzzle import THEMES, Puzzle
-from horsemill.morris.analysis.puzzles import (
+from horsemill.morris.analysis.puzzles.hunt import (
     MAX_PLIES,
     MAX_PLIES_IF_RARE,
     MIN_PLIES,
     MOST_PUZZLES,
     find_puzzles,
 )
+from horsemill.morris.analysis.puzzles.puzzle import THEMES, Puzzle
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.morris.rules.wording import counted, listed
@@ -121,7 +116,7 @@ def command(
         raise click.UsageError(
             f"--solve talks with you, so it cannot go with {'--json' if as_json else '--file -'}"
         )
-    check_out(out, file, output_is_taken=as_json or solve)
+    check_pgn_out(out, file, output_is_taken=as_json or solve)
     games = None if file is None else read_game_file(file, rules)
     records = None if games is None else list(games)
     if games is not None and games.status and not records:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from horsemill.cli.morris.advice import note_compiling
+from horsemill.cli.morris.painting import paint, spelled
 from horsemill.cli.morris.prompt import ask, explain, typed_move
-from horsemill.cli.morris.thinking import note_compiling, paint, spelled
 from horsemill.errors import InputError
 from horsemill.morris.analysis.analyst import Analyst
-from horsemill.morris.analysis.puzzle import UNPROVEN_PART, Puzzle
+from horsemill.morris.analysis.puzzles.puzzle import UNPROVEN_PART, Puzzle
 from horsemill.morris.analysis.values import MoveValue
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.move import Move

@@ -6,23 +6,16 @@ from pathlib import Path
 
 import click
 
+from horsemill.cli.morris.advice import estimates_note, note_compiling
 from horsemill.cli.morris.inputs import read_game_file
+from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
-from horsemill.cli.morris.thinking import (
-    STANDARD_OUTPUT,
-    check_out,
-    estimates_note,
-    note_compiling,
-    out_option,
-    paint,
-    painted,
-    seconds_option,
-    write_pgn,
-)
+from horsemill.cli.morris.painting import paint, painted
+from horsemill.cli.morris.saving import STANDARD_OUTPUT, check_pgn_out, out_option, write_pgn
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.morris.analysis.judgement import ReviewedMove, doubt, numbered
-from horsemill.morris.analysis.review import Review, Summary, review
+from horsemill.morris.analysis.review.judgement import ReviewedMove, doubt, numbered
+from horsemill.morris.analysis.review.reviewer import Review, Summary, review
 from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import counted
 
@@ -58,7 +51,7 @@ def command(
     """
     from horsemill.morris.tables import Tablebase
 
-    check_out(out, file, output_is_taken=as_json)
+    check_pgn_out(out, file, output_is_taken=as_json)
     games = read_game_file(file, rules)
     annotated: list[str] = []
     estimated: Rules | None = None

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from horsemill.cli.morris.advice import note_compiling, solve_command
+from horsemill.cli.morris.painting import paint, painted, spelled
 from horsemill.cli.morris.prompt import ask, explain, typed_move
-from horsemill.cli.morris.thinking import note_compiling, paint, painted, solve_command, spelled
 from horsemill.cli.output import warn
 from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically

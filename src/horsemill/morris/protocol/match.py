@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from horsemill import __version__
 from horsemill.errors import InputError
 from horsemill.morris.analysis.analyst import OnCompile
-from horsemill.morris.analysis.judgement import ReviewedMove
 from horsemill.morris.analysis.player import Player
-from horsemill.morris.analysis.review import review
+from horsemill.morris.analysis.review.judgement import ReviewedMove
+from horsemill.morris.analysis.review.reviewer import review
 from horsemill.morris.analysis.values import MOST_SECONDS
 from horsemill.morris.engine import Engine
 from horsemill.morris.protocol.guest import Forfeit, Guest

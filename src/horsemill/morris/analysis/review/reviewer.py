@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from horsemill.machine import Progress
 from horsemill.morris.analysis.analyst import Analyst, OnCompile, from_search
-from horsemill.morris.analysis.annotation import annotate
-from horsemill.morris.analysis.judgement import INACCURACY, ReviewedMove
 from horsemill.morris.analysis.perfect import known_outcome, ranked_moves, table_moves
+from horsemill.morris.analysis.review.annotation import annotate
+from horsemill.morris.analysis.review.judgement import INACCURACY, ReviewedMove
 from horsemill.morris.analysis.values import (
     WINNING,
     Evaluation,

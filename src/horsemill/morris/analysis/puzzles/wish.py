@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from horsemill.errors import InputError
-from horsemill.morris.analysis.puzzle import THEMES
+from horsemill.morris.analysis.puzzles.puzzle import THEMES
 from horsemill.morris.analysis.values import Evaluation
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC

@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING
 from horsemill.errors import InputError, LimitError, MissingTableError
 from horsemill.machine import Progress
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
-from horsemill.morris.analysis.judgement import numbered
 from horsemill.morris.analysis.perfect import natural_order
-from horsemill.morris.analysis.puzzle import Puzzle, likely_wins, line_positions, proven_puzzle
-from horsemill.morris.analysis.selfplay import (
+from horsemill.morris.analysis.puzzles.puzzle import Puzzle, likely_wins, line_positions, proven_puzzle
+from horsemill.morris.analysis.puzzles.selfplay import (
     careless_game,
     cramped_opening,
     nudged,
@@ -24,8 +23,9 @@ from horsemill.morris.analysis.selfplay import (
     random_position,
     sealed_opening,
 )
+from horsemill.morris.analysis.puzzles.wish import Stones, Wish, stones_of
+from horsemill.morris.analysis.review.judgement import numbered
 from horsemill.morris.analysis.values import Evaluation, check_seconds
-from horsemill.morris.analysis.wish import Stones, Wish, stones_of
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.outcome import Value
 from horsemill.morris.rules.position import Position

@@ -6,8 +6,8 @@ from itertools import product
 
 from horsemill.morris.analysis.analyst import Analyst, from_search
 from horsemill.morris.analysis.perfect import best_play, natural_order
+from horsemill.morris.analysis.puzzles.wish import DOUBLE_MILL_STONES, Stones
 from horsemill.morris.analysis.values import Evaluation, likeliest
-from horsemill.morris.analysis.wish import DOUBLE_MILL_STONES, Stones
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position

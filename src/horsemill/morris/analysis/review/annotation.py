@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from horsemill.morris.analysis.judgement import ReviewedMove, doubt
+from horsemill.morris.analysis.review.judgement import ReviewedMove, doubt
 from horsemill.morris.analysis.values import likeliest
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.node import GameNode

@@ -1,0 +1,23 @@
+"""Notes on why an answer is slow or inexact, and on what would help."""
+
+from pathlib import Path
+
+from horsemill.cli.output import note
+from horsemill.morris.rules.rule_set import Rules
+
+ESTIMATES = "A value with 'about' is an estimate: 0 is drawn, +1 or more won, -1 or less lost."
+
+
+def note_compiling() -> None:
+    note("Compiling the engine. This takes some seconds, on the first run only.")
+
+
+def solve_command(tables: Path | None, rules: Rules) -> str:
+    """What builds the whole game in the folder that `--tables` chose."""
+    from horsemill.morris.tables import folder
+
+    return folder.solve_command(folder.tables_folder(tables), rules=rules)
+
+
+def estimates_note(tables: Path | None, rules: Rules) -> str:
+    return f"{ESTIMATES}\nFor exact judgements, build the tables: {solve_command(tables, rules)}"
