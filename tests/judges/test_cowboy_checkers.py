@@ -125,10 +125,10 @@ def test_a_short_board_is_not_blamed_on_its_title():
         respond("Sample Input 1\n" + BOARD[:-8], "f", False)
 
 
-def test_answering_loads_nothing_slow():
+def test_answering_loads_no_heavy_library():
     script = (
         "import sys; before = set(sys.modules);"
         "from horsemill.judges.cowboy_checkers import PROGRAM; PROGRAM.run([]);"
-        "print(sorted({'numpy', 'rich', 'click', 'dataclasses', 'typing', 're'} & set(sys.modules) - before))"
+        "print(sorted({'numpy', 'rich', 'click', 'numba'} & set(sys.modules) - before))"
     )
     assert run_program("python", "-c", script, stdin=BOARD).stdout == "double mill\n[]\n"

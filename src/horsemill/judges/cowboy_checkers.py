@@ -1,22 +1,19 @@
 """Cowboy Checkers (Kattis `cowboycheckers`): whether White has a double mill."""
 
 import sys
-from functools import partial
 
 from horsemill.errors import InputError
 from horsemill.judges.program import Program
+from horsemill.morris.formats.drawing import board_text
 from horsemill.morris.formats.grid import read_stones
-from horsemill.morris.rules import tactics
 from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.tactics import double_mill_slides, mills
 
-LINES = NINE.lines
-MILL_MASKS = NINE.mills
-POINT_NAMES = NINE.names
-double_mill_slides = partial(tactics.double_mill_slides, NINE)
+YES, NO = "double mill", "no double mill"
 
 
 def answer(white: int, black: int) -> str:
-    return "double mill" if double_mill_slides(white, black) else "no double mill"
+    return YES if double_mill_slides(NINE, white, black) else NO
 
 
 def respond(text: str, name: str, explain: bool) -> str:
@@ -27,28 +24,23 @@ def respond(text: str, name: str, explain: bool) -> str:
         raise type(error)(f"{name}{joint} {error}") from None
     if not explain:
         return answer(white, black)
-    from horsemill.morris.formats.drawing import board_text
-
-    return "\n".join([answer(white, black), "", board_text(white, black), "", *_reasons(white, black)])
+    return "\n\n".join([answer(white, black), board_text(white, black), explanation(white, black)])
 
 
-def _reasons(white: int, black: int) -> list[str]:
-    if slides := double_mill_slides(white, black):
-        return [
-            f"{POINT_NAMES[origin]}-{POINT_NAMES[target]} opens the mill {_spell(opened)}"
-            f" and closes the mill {_spell(closed)}."
-            for origin, target, opened, closed in slides
-        ]
-    mills = [line for line, mask in zip(LINES, MILL_MASKS, strict=True) if white & mask == mask]
-    if not mills:
-        return ["White has no mill to leave."]
-    return [
-        f"No stone of the mill {_spell(mill)} can slide to a point that closes another." for mill in mills
+def explanation(white: int, black: int) -> str:
+    lines = [
+        f"{NINE.names[origin]}-{NINE.names[target]} opens the mill {_spell(opened)}"
+        f" and closes the mill {_spell(closed)}."
+        for origin, target, opened, closed in double_mill_slides(NINE, white, black)
+    ] or [
+        f"No stone of the mill {_spell(mill.points)} can slide to a point that closes another."
+        for mill in mills(NINE, white)
     ]
+    return "\n".join(lines) or "White has no mill to leave."
 
 
 def _spell(line: tuple[int, ...]) -> str:
-    return " ".join(sorted(POINT_NAMES[point] for point in line))
+    return " ".join(sorted(NINE.names[point] for point in line))
 
 
 PROGRAM = Program(

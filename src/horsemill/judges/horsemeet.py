@@ -1,28 +1,35 @@
 """Horsemeet (CTU Open Contest 2018): which of two randomly moving knights is likelier to take the other."""
 
+from __future__ import annotations
+
 import os
 import sys
+from functools import cache
+from textwrap import fill
 
 from horsemill import chase
+from horsemill.chase.reports.digits import supported
 from horsemill.judges.knight_starts import SIDE, Square, read_starts, square_name
 from horsemill.judges.program import Program
 
 
-def solve() -> "chase.Solution":
+@cache
+def solve() -> chase.Solution:
     return chase.solve(chase.Game(white="knight", black="knight", board=f"{SIDE}x{SIDE}"))
+
+
+def odds_of(white: Square, black: Square) -> chase.Odds:
+    return solve().odds(square_name(white), square_name(black))
 
 
 def respond(text: str, name: str, explain: bool) -> str:
     white, black = read_starts(text, name)
-    odds = solve().odds(square_name(white), square_name(black))
-    return f"{odds.verdict}\n\n{_explanation(white, black, odds)}" if explain else odds.verdict
+    verdict = odds_of(white, black).verdict
+    return f"{verdict}\n\n{explanation(white, black)}" if explain else verdict
 
 
-def _explanation(white: Square, black: Square, odds: "chase.Odds") -> str:
-    from textwrap import fill
-
-    from horsemill.chase.reports.digits import supported
-
+def explanation(white: Square, black: Square) -> str:
+    odds = odds_of(white, black)
     lines = [
         f"White starts on {_describe(white)}, and Black on {_describe(black)}.",
         f"Chance that White wins: {supported(odds.white, odds.error_bound, most=9)}",
@@ -64,7 +71,7 @@ PROGRAM = Program(
 
 
 def main() -> None:
-    # Starting a pool of threads takes longer than so small a solve.
+    # Starting a pool of threads takes longer than so small a solve. `chase` has not loaded NumPy yet.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.exit(PROGRAM.run(sys.argv[1:]))
 
