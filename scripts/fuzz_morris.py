@@ -15,9 +15,7 @@ import atheris
 
 with atheris.instrument_imports(include=["horsemill"]):
     from horsemill.errors import InputError
-    from horsemill.morris.formats.games import read_games
-    from horsemill.morris.formats.positions import read_positions
-    from horsemill.morris.formats.writers import WRITERS
+    from horsemill.morris.formats import WRITERS, read_games, read_positions
     from horsemill.morris.rules.position import Position
     from horsemill.text import decode
 

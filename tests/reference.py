@@ -1,6 +1,7 @@
 """Reference data beside the checkout. Tests that need it are skipped where it is absent."""
 
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -15,3 +16,8 @@ def read_rows(name):
         return []
     with (SHARED / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))
+
+
+def read_jsonl(name):
+    """The objects of a reference file, one a line, or none without the reference data."""
+    return list(map(json.loads, (SHARED / name).read_bytes().splitlines())) if SHARED.is_dir() else []

@@ -23,6 +23,9 @@ class HorsemillError(Exception):
 class InputError(HorsemillError, ValueError):
     """Bad input. Commands exit with status 2 for these, and with 1 for every other error."""
 
+    #: The names of the Morris rule sets under which the refused position or game is legal.
+    legal_under: tuple[str, ...] = ()
+
 
 class ParseError(InputError):
     """Text that cannot be read."""

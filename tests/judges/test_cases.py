@@ -6,7 +6,7 @@ import pytest
 from horsemill import cli
 from horsemill.judges import cowboy_checkers, horsemeet
 from horsemill.judges.cases import Case, make_cases, write_cases
-from horsemill.morris.formats.grid import read_stones
+from horsemill.morris.formats import read_stones
 from horsemill.morris.rules import tactics
 from horsemill.morris.rules.boards import NINE
 

@@ -113,7 +113,11 @@ def test_which_rules_a_record_has():
         ("1. d6 d2 (1... d6)", IllegalMoveError, r"move 1 \(Black, in a variation\)"),
         ("1. 5 13 2. 13", IllegalMoveError, "written 13: e4 is illegal"),
         (f"{TWO_MILLS}xb6xf6", IllegalMoveError, "legal under tournament rules"),
-        (f'[Site "PlayOK"] {TWO_MILLS}xb6', IllegalMoveError, "legal under classic or no-flying rules"),
+        (
+            f'[Site "PlayOK"] {TWO_MILLS}xb6',
+            IllegalMoveError,
+            "legal under classic, no-flying or lasker rules",
+        ),
         (f"{TWO_MILLS}xb6xf6 f6 f6", IllegalMoveError, "only one stone under classic rules$"),
         ("1. d6 p", IllegalMoveError, "may not pass"),
         *(
@@ -143,7 +147,7 @@ def test_which_rules_a_record_has():
         *((f"{tag}\nd6", ParseError, "not a tag") for tag in ('[White "Ann]', "[Rules 'x']", '[A-B "1"]')),
         ("d8 d2\n1. d6", ParseError, "no point d8"),
         ('[Event "x"]\n[Rules "dooz"]', ParseError, "line 2: unknown rules"),
-        ('[Variant "Twelve Men\'s Morris"] d6', ParseError, "another variant"),
+        ('[Variant "Dooz"] d6', ParseError, "'Dooz', a variant that horsemill does not play"),
         ('[GameType "20,0"] 1. 5', ParseError, "another PlayOK game"),
         ('[Repetitions "1"] d6', ParseError, "'off' or a number from 2"),
         ('[SetUp "1"] d6', ParseError, "no FEN tag"),
@@ -240,8 +244,12 @@ def test_games_are_read_as_a_stream():
         ),
         (SLIDING + ROUND_TRIP * 2, "1/2-1/2", None),
         (SLIDING + ROUND_TRIP * 2 + "1-0", "1/2-1/2", "occurred 3 times"),
-        (SLIDING + ROUND_TRIP * 3 + "1-0", "1-0", None),
-        (SLIDING + ROUND_TRIP * 30, "*", None),
+        (
+            SLIDING + ROUND_TRIP * 3 + "1-0",
+            "1-0",
+            "move 5: play goes on past a draw .the same position occurred 3",
+        ),
+        ('[Repetitions "off"]\n' + SLIDING + ROUND_TRIP * 30, "*", "move 51: .* past a draw .100 plies"),
         ("*O***@*O/O***@***/*@*O**@* w m s 4 0 4 0 0 99 60\n60. g1-d1", "1/2-1/2", None),
         ("1. d6 d2 2. f4 b4 4. a1", "*", "move 3 is numbered 4"),
         ("1. d6 d2 3. f4", "*", "move 2 is numbered 3"),
@@ -333,7 +341,7 @@ def test_any_text_raises_only_our_errors(pieces):
 
 def reference_games(name):
     games, errors = read_all((SHARED / "morris/games" / name).read_bytes())
-    assert errors + [warning for game in games for warning in game.warnings] == []
+    assert errors + [each for game in games for each in game.warnings if "past a draw" not in each] == []
     return games
 
 
@@ -347,7 +355,7 @@ def test_reference_collections():
     kinds = Counter((game.result().winner is not None, game.result().by_rules) for game in logs)
     # Of the five games that reach a position three times, four stop there and one plays on.
     assert kinds == {(True, True): 73, (True, False): 11, (False, True): 4, (False, False): 47}
-    assert sum(game.repetitions is None for game in logs) == 1
+    assert [game.repetitions for game in logs if game.warnings] == [None]
 
 
 @needs_shared

@@ -10,6 +10,7 @@ import click
 
 from horsemill import __version__
 from horsemill.cli.lazy_group import LazyGroup
+from horsemill.cli.output import message_of
 from horsemill.cli.signals import stop_as_on_ctrl_c
 from horsemill.errors import HorsemillError, InputError, system_cause
 
@@ -54,7 +55,7 @@ def run(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         return _fail(" ".join(error.format_message().split()), error.exit_code)
     except HorsemillError as error:
-        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+        return _fail(message_of(error), 2 if isinstance(error, InputError) else 1)
     except (click.Abort, KeyboardInterrupt) as error:
         if isinstance(error.__cause__, EOFError):  # which click takes for Ctrl-D
             return _fail("a file or the input ended too soon", 1)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from horsemill.errors import InputError
+from horsemill.errors import HorsemillError, InputError
 from horsemill.files import StrPath, check_writable, is_same_file
 from horsemill.machine import Progress
 from horsemill.text import source_name
@@ -78,6 +78,12 @@ def print_json(fields: Mapping[str, object]) -> None:
 
 def note(message: str) -> None:
     click.echo(message, err=True)
+
+
+def message_of(error: HorsemillError) -> str:
+    """The error's line, with the flag that would mend it."""
+    names = error.legal_under if isinstance(error, InputError) else ()
+    return f"{error} (--rules {names[0]})" if names else str(error)
 
 
 def warn(message: str) -> None:

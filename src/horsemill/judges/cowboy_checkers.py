@@ -4,9 +4,9 @@ import sys
 
 from horsemill.errors import InputError
 from horsemill.judges.program import Program
-from horsemill.morris.formats.drawing import board_text
-from horsemill.morris.formats.grid import read_stones
+from horsemill.morris.formats import board_text, read_stones
 from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.tactics import double_mill_slides, mills
 
 YES, NO = "double mill", "no double mill"
@@ -24,7 +24,7 @@ def respond(text: str, name: str, explain: bool) -> str:
         raise type(error)(f"{name}{joint} {error}") from None
     if not explain:
         return answer(white, black)
-    return "\n\n".join([answer(white, black), board_text(white, black), explanation(white, black)])
+    return "\n\n".join([answer(white, black), board_text(Position(white, black)), explanation(white, black)])
 
 
 def explanation(white: int, black: int) -> str:

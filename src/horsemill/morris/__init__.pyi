@@ -11,8 +11,9 @@ from .analysis.review.reviewer import Summary as Summary
 from .analysis.review.reviewer import review as review
 from .analysis.values import Evaluation as Evaluation
 from .analysis.values import MoveValue as MoveValue
-from .formats.games import read_games as read_games
-from .formats.positions import read_positions as read_positions
+from .formats.pasted import read_pasted as read_pasted
+from .formats.positions.reader import read_positions as read_positions
+from .formats.records.reader import read_games as read_games
 from .rules.board import Board as Board
 from .rules.draws import DrawRules as DrawRules
 from .rules.draws import Standing as Standing

@@ -5,7 +5,7 @@ from itertools import permutations
 from typing import Final
 
 from horsemill.errors import IllegalMoveError, LimitError, ParseError
-from horsemill.morris.formats.lines import MAX_NESTING
+from horsemill.morris.formats import MAX_NESTING
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
 from horsemill.morris.rules.game import Game

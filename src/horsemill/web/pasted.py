@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from horsemill.errors import InputError, LimitError, ParseError
-from horsemill.morris.formats.games import read_games
-from horsemill.morris.formats.tags import has_tags
+from horsemill.morris.formats import has_tags, read_games
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.web import limits, morris_json

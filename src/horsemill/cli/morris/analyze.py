@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from horsemill.cli.morris.advice import ESTIMATES, note_compiling
-from horsemill.cli.morris.inputs import position_arguments, read_positions
+from horsemill.cli.morris.inputs import position_arguments, read_pasted_games
 from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.morris.painting import painted, spelled
@@ -55,11 +55,13 @@ def command(
     """
     from horsemill.morris.tables import Tablebase
 
-    positions = read_positions(position, file, rules)
+    positions = read_pasted_games(position, file, rules)
     hinted = set()
     with Tablebase.open(tables) as tablebase:
         for index, each in enumerate(positions):
-            analysis = analyze(each, tablebase, seconds=seconds, line_plies=line, on_compile=note_compiling)
+            analysis = analyze(
+                each.position, tablebase, seconds=seconds, line_plies=line, on_compile=note_compiling
+            )
             if as_json:
                 print_json(analysis.to_json())
             else:

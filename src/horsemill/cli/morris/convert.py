@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from horsemill.cli.morris.inputs import read_game_file, refuse_to_overwrite
+from horsemill.cli.morris.inputs import read_game_file
 from horsemill.cli.morris.options import record_rules_option
-from horsemill.cli.options import examples, json_option
-from horsemill.cli.output import warn
+from horsemill.cli.options import encoding_option, examples, json_option
+from horsemill.cli.output import check_out, warn
 from horsemill.files import write_atomically
-from horsemill.morris.formats.writers import WRITERS
+from horsemill.morris.formats import WRITERS
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import listed
@@ -35,24 +35,38 @@ from horsemill.morris.rules.wording import listed
 )
 @click.option("--out", metavar="FILE", help="Write to FILE.  [default: standard output]")
 @record_rules_option
+@encoding_option
 @json_option
-def command(file: str, format: str | None, out: str | None, rules: Rules | None, as_json: bool) -> int:
+def command(
+    file: str, format: str | None, out: str | None, rules: Rules | None, encoding: str | None, as_json: bool
+) -> int:
     """Check the games in FILE and write them in another format.
 
     FILE holds PGN, PlayOK records, move lists or positions; - is standard input, and one position may be
     typed in its place. A bad game is reported, the others are converted, and the exit status is 2.
     """
-    inputs = read_game_file(file, rules)
+    check_out(out, file, suffixes=_suffixes(format, as_json))
+    inputs = read_game_file(file, rules, encoding)
     texts = (_json_line(game, format) for game in inputs) if as_json else _texts(inputs, format or "pgn")
     if out is None or out == "-":
         for text in texts:
             # A file made by redirection is UTF-8 whatever the console's encoding, so that no name is lost.
             click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
-    else:
-        refuse_to_overwrite(out, file)
-        if data := b"".join(text.encode() for text in texts):
-            write_atomically(out, data)
+    elif data := b"".join(text.encode() for text in texts):
+        write_atomically(out, data)
     return inputs.status
+
+
+def _suffixes(format: str | None, as_json: bool) -> list[str]:
+    if as_json:
+        return [".jsonl", ".json"]
+    return (
+        [".pgn"]
+        if format in (None, "pgn")
+        else [".txt", ".pgn"]
+        if format in ("playok", "moves", "bare")
+        else []
+    )
 
 
 def _texts(games: Iterable[Game], format: str) -> Iterator[str]:

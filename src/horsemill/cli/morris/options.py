@@ -1,35 +1,44 @@
 """Options shared by the Morris commands."""
 
+from functools import partial
 from pathlib import Path
 
 import click
+from click.shell_completion import CompletionItem
 
+from horsemill.errors import InputError
 from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
+from horsemill.morris.rules.wording import listed
 
-_RULE_NAMES = click.Choice([rules.name for rules in RULE_SETS], case_sensitive=False)
-
-
-def _as_rules(context: click.Context, parameter: click.Parameter, name: str | None) -> Rules | None:
-    return None if name is None else Rules.named(name)
-
-
-rules_option = click.option(
-    "--rules",
-    type=_RULE_NAMES,
-    default=CLASSIC.name,
-    show_default=True,
-    callback=_as_rules,
-    help="Tournament takes two stones for two mills at once; in no-flying three stones still slide.",
+_NAMES = [rules.name for rules in RULE_SETS]
+_RULES_HELP = (
+    f"{listed(_NAMES)}, then any changes, as in six,flying=yes: stones=N, full-board=draw|loss, and yes or "
+    "no for flying, double-capture, take-from-mills, slide-early and swing-back."
 )
-record_rules_option = click.option(
-    "--rules",
-    type=_RULE_NAMES,
-    callback=_as_rules,
-    help="The rule set.  [default: the record's Rules tag, else tournament for PlayOK, else classic]",
+
+
+class _RulesType(click.ParamType):
+    name = "rules"
+
+    def convert(self, value: str | Rules, param: click.Parameter | None, ctx: click.Context | None) -> Rules:
+        try:
+            return Rules.named(value)
+        except InputError as error:
+            self.fail(error.cause, param, ctx)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(name) for name in _NAMES if name.startswith(incomplete.lower())]
+
+
+_rules_option = partial(click.option, "--rules", type=_RulesType(), metavar="NAME[,SWITCH=VALUE...]")
+rules_option = _rules_option(default=CLASSIC.name, show_default=True, help=f"The rule set: {_RULES_HELP}")
+record_rules_option = _rules_option(
+    help=f"The rule set: {_RULES_HELP}  "
+    "[default: what the record names, else tournament for PlayOK, else classic]"
 )
-any_rules_option = click.option(
-    "--rules", type=_RULE_NAMES, callback=_as_rules, help="Only this rule set.  [default: all]"
-)
+any_rules_option = _rules_option(help=f"Only this rule set: {_RULES_HELP}  [default: all]")
 tables_option = click.option(
     "--tables",
     type=click.Path(file_okay=False, path_type=Path),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from horsemill.cli.morris.inputs import read_game_file, read_one_position
+from horsemill.cli.morris.inputs import read_game_file, read_one_game
 from horsemill.cli.morris.limits import seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.saving import check_pgn_out, out_option
@@ -90,7 +90,7 @@ def command(
 
 
 def _new_game(position: str, rules: Rules) -> Game:
-    return Game(read_one_position(position, rules) if position else None, rules=rules)
+    return Game(read_one_game(position, rules).position if position else None, rules=rules)
 
 
 def _saved_game(file: str, rules: Rules | None) -> Game | None:

@@ -3,27 +3,21 @@
 import textwrap
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import click
 
-from horsemill.cli.morris.inputs import position_arguments, read_positions, refuse_to_overwrite
-from horsemill.cli.morris.options import rules_option
-from horsemill.cli.options import examples, json_option
-from horsemill.cli.output import print_json
+from horsemill.cli.morris.inputs import position_arguments, read_pasted_games
+from horsemill.cli.morris.options import record_rules_option
+from horsemill.cli.options import encoding_option, examples, json_option
+from horsemill.cli.output import check_out, print_json
 from horsemill.files import write_atomically
-from horsemill.morris.formats.drawing import board_text, status
-from horsemill.morris.rules.boards import NINE
-from horsemill.morris.rules.position import Position
+from horsemill.morris.formats import board_text, status
+from horsemill.morris.rules.game import Game
+from horsemill.morris.rules.position import Position, Side
 from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.tactics import DoubleMill
 
-POINT_NAMES = NINE.names
-
-if TYPE_CHECKING:
-    from horsemill.morris.rules.position import Side
-
-_SIDES: "tuple[Side, Side]" = ("white", "black")
+_SIDES: tuple[Side, Side] = ("white", "black")
 _WIDTH = 79
 
 
@@ -37,14 +31,21 @@ _WIDTH = 79
 @position_arguments
 @click.option("--svg", "as_svg", is_flag=True, help="Draw the board as an SVG image.")
 @click.option("--out", metavar="FILE", help="Write the image to FILE.  [default: standard output]")
-@rules_option
+@record_rules_option
+@encoding_option
 @json_option
 def command(
-    position: str | None, file: str | None, as_svg: bool, out: str | None, rules: Rules, as_json: bool
+    position: str | None,
+    file: str | None,
+    as_svg: bool,
+    out: str | None,
+    rules: Rules | None,
+    encoding: str | None,
+    as_json: bool,
 ) -> int:
     """Show a position's board, legal moves and tactics.
 
-    POSITION is one line, a Sanmill FEN or a file with the 7x7 grid.
+    POSITION is one line, a Sanmill FEN, moves from the start, or a file with positions, grids or games.
     """
     if as_svg and as_json:
         raise click.UsageError("give --svg or --json, not both")
@@ -52,14 +53,14 @@ def command(
         raise click.UsageError("--out names the file for --svg")
     if as_svg and out is None and position and position.lower().endswith(".svg"):
         raise click.UsageError("name the image's file with --out")
-    inputs = read_positions(position, file, rules)
+    inputs = read_pasted_games(position, file, rules, encoding)
     if as_svg:
-        refuse_to_overwrite(out or "", position, file)
+        check_out(out, position, file, suffixes=[".svg"])
         found = list(islice(inputs, 2))
         if len(found) > 1:
             raise click.UsageError("--svg draws one position, but the file holds more")
         if not inputs.status:
-            _write_image(found[0].svg(), out)
+            _write_image(found[0].position.svg(found[0].end.move), out)
         return inputs.status
     for number, each in enumerate(inputs):
         if as_json:
@@ -76,12 +77,14 @@ def _write_image(image: str, out: str | None) -> None:
         write_atomically(str(out), f"{image}\n".encode())
 
 
-def _fields(position: Position) -> dict[str, object]:
+def _fields(game: Game) -> dict[str, object]:
+    position = game.position
     return {
         "position": str(position),
-        "fen": position.fen(),
+        "fen": game.write("fen").strip(),
         "rules": position.rules.name,
         "moves": [str(move) for move in position.legal_moves()],
+        "barred": [str(step) for step in position.barred],
         "double_mills": [str(double) for double in position.double_mills()],
         "winner": position.winner(),
         "reason": position.ending(),
@@ -89,11 +92,11 @@ def _fields(position: Position) -> dict[str, object]:
     }
 
 
-def _tactics(position: Position, side: "Side") -> dict[str, object]:
+def _tactics(position: Position, side: Side) -> dict[str, object]:
     return {
         "mills": [str(mill) for mill in position.mills(side)],
         "open_mills": [
-            {"mill": str(each.mill), "gap": POINT_NAMES[each.gap], "can_close": each.can_close}
+            {"mill": str(each.mill), "gap": position.board.names[each.gap], "can_close": each.can_close}
             for each in position.open_mills(side)
         ],
         "double_mills": [
@@ -107,19 +110,21 @@ def _tactics(position: Position, side: "Side") -> dict[str, object]:
             for each in position.double_mills(side)
         ],
         "threats": [str(step) for step in position.threats(side)],
-        "blocked_stones": [POINT_NAMES[point] for point in position.blocked_stones(side)],
+        "blocked_stones": [position.board.names[point] for point in position.blocked_stones(side)],
     }
 
 
-def _report(position: Position) -> str:
+def _report(game: Game) -> str:
+    position = game.position
     moves = position.legal_moves()
     lines = [
-        board_text(position.white, position.black),
+        board_text(position),
         "",
         f"{status(position)} ({position.rules} rules)",
         f"Position: {position}",
-        f"FEN: {position.fen()}",
+        f"FEN: {game.write('fen').strip()}",
         _list(f"Legal moves ({len(moves)})", moves) or "Legal moves: none",
+        *filter(None, [_list("Barred", position.barred)]),
     ]
     for side in _SIDES:
         other = "Black" if side == "white" else "White"
@@ -128,7 +133,9 @@ def _report(position: Position) -> str:
             _list("  Open mills", position.open_mills(side)),
             *(_double_mill(double, other) for double in position.double_mills(side)),
             _list("  Threats", position.threats(side)),
-            _list("  Blocked stones", [POINT_NAMES[point] for point in position.blocked_stones(side)]),
+            _list(
+                "  Blocked stones", [position.board.names[point] for point in position.blocked_stones(side)]
+            ),
         ]
         if any(tactics):
             lines += [f"{side.title()}:", *filter(None, tactics)]

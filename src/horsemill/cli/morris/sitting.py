@@ -21,7 +21,7 @@ from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically
 from horsemill.morris.analysis.analyze import analyze
 from horsemill.morris.analysis.player import LEVELS, Player
-from horsemill.morris.formats.drawing import board_text, status
+from horsemill.morris.formats import board_text, status
 from horsemill.morris.rules.game import BLACK_WINS, WHITE_WINS, Game
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ class Sitting:
             game.push(move)
             self._changed()
             click.echo(paint(f"{self._opponent_tag()} plays {move}.", bold=True))
-        click.echo(f"\n{board_text(game.position.white, game.position.black)}\n")
+        click.echo(f"\n{board_text(game.position)}\n")
         if game.is_over():
             winner = game.result().winner
             verdict = "A draw" if winner is None else "You win" if winner == self._person else "You lose"

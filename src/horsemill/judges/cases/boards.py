@@ -7,7 +7,7 @@ from itertools import cycle, permutations
 from random import Random
 
 from horsemill.judges.cowboy_checkers import answer
-from horsemill.morris.formats.grid import write_stones
+from horsemill.morris.formats import write_stones
 from horsemill.morris.rules import tactics
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.rule_set import CLASSIC

@@ -3,26 +3,33 @@
 import re
 
 from horsemill.errors import InputError, ParseError
-from horsemill.morris.formats.fen import write_fen
-from horsemill.morris.formats.tokens import RESULT, TAG
-from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
+from horsemill.morris.formats.positions.fen import write_fen
+from horsemill.morris.formats.sanmill import fits_classic, variant_name
+from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.game import BLACK_WINS, DRAW, UNFINISHED, WHITE_WINS, Game
 from horsemill.morris.rules.position import Position
-from horsemill.morris.rules.wording import quote
+from horsemill.morris.rules.rule_set import CLASSIC
+from horsemill.morris.rules.wording import DASHES, quote
 
-NINE_MENS_MORRIS = "Nine Men's Morris"
+# The value ends at a quotation mark before a bracket, which forgives marks left unescaped inside it.
+TAG = re.compile(r"""\[\s*+(\w++)\s*+(?:"((?:\\.|[^\\])*?)"|[“„”](.*?)[”“"])\s*+\]""")
+_DASH = rf"\s?[-:{DASHES}]\s?"
+_HALF = r"(?:1/2|½|0[.,]5)"
+RESULT = rf"1{_DASH}0|0{_DASH}1|{_HALF}{_DASH}{_HALF}|\*"
+
 PLAYOK_GAME, PLAYOK_SITE, PLAYOK_ADDRESS = "70", "PlayOK", "playok.com"
+#: The tag of each field of `DrawRules`.
+DRAW_RULES = {
+    "Repetitions": "repetitions",
+    "QuietPlies": "quiet_plies",
+    "EndingQuietPlies": "ending_quiet_plies",
+}
 #: Tags that the reader turns into the game's own attributes, and the writers make afresh.
-SETTINGS = ("Rules", "FEN", "SetUp", "Repetitions", "QuietPlies")
+SETTINGS = ("Rules", "FEN", "SetUp", *DRAW_RULES)
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
 _OTHERS = "Result Variant PlyCount FinalPosition Termination GameType Time TimeControl WhiteElo BlackElo"
 _SPELLINGS = {name.lower(): name for name in [*_ROSTER, *SETTINGS, *_OTHERS.split()]}
 
-_THIS_GAME = ("ninemensmorris", "9mensmorris", "standard9mm", "9mm", "custom", "standard", "")
-_OTHER_GAMES = re.compile(
-    "(three|five|six|seven|ten|eleven|twelve|[0-8])(mens?morris|mm)|morabaraba|lasker|dooz|russian|onetimemill"
-    "|gonu|zhiqi|sanqi|mulan|nerenchi|filja|chess"
-)
 _ESCAPE = re.compile(r'\\(["\\])')
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\u200b]")
 
@@ -44,7 +51,8 @@ def read_score(text: str) -> str | None:
     return {"10": WHITE_WINS, "01": BLACK_WINS}.get(text[0] + text[-1], DRAW)
 
 
-def read_draw_limit(name: str, value: str, least: int) -> int | None:
+def read_draw_limit(name: str, value: str) -> int | None:
+    least = 2 if name == "Repetitions" else 1
     if value.strip().lower() == "off":
         return None
     if not re.fullmatch("[0-9]{1,9}", value.strip()) or int(value) < least:
@@ -52,19 +60,11 @@ def read_draw_limit(name: str, value: str, least: int) -> int | None:
     return int(value)
 
 
-def check_variant(value: str) -> bool:
-    """Refuse another game of the family. False if the name is not known at all."""
-    name = "".join(filter(str.isalnum, value.lower()))
-    if name not in _THIS_GAME and _OTHER_GAMES.search(name):
-        raise ParseError(f"the game is {quote(value)}, another variant than {NINE_MENS_MORRIS}")
-    return name in _THIS_GAME
-
-
 def check_game_type(value: str) -> None:
     number = value.partition(",")[0].strip()
     if number.isdigit() and number != PLAYOK_GAME:
         raise ParseError(
-            f"GameType {quote(value)} is another PlayOK game: {NINE_MENS_MORRIS} is {PLAYOK_GAME}"
+            f"GameType {quote(value)} is another PlayOK game: Nine Men's Morris is {PLAYOK_GAME}"
         )
 
 
@@ -89,16 +89,15 @@ def tags_to_write(game: Game, usual_tags: dict[str, str]) -> dict[str, str]:
     tags = {**_ROSTER, "Result": "", **{name: value for name, value in own.items() if name not in SETTINGS}}
     tags |= {name: value for name, value in usual_tags.items() if name not in tags}
     tags["Result"] = game.result().score
+    if "Variant" in tags and (game.rules != CLASSIC or not fits_classic(tags["Variant"])):
+        tags["Variant"] = variant_name(game)
     if "PlyCount" in tags:  # As Sanmill counts: a capture is one more.
         tags["PlyCount"] = str(sum(1 + len(move.captures) for move in game.moves))
     if "FinalPosition" in tags:
         tags["FinalPosition"] = str(game.position)
     tags["Rules"] = game.rules.name
-    for name, limit, usual in (
-        ("Repetitions", game.repetitions, REPETITIONS),
-        ("QuietPlies", game.quiet_plies, QUIET_PLIES),
-    ):
-        if limit != usual:
+    for name, rule in DRAW_RULES.items():
+        if (limit := getattr(game, rule)) != getattr(DrawRules(), rule):
             tags[name] = str(limit or "off")
     if is_set_up(game):
         tags |= {"FEN": write_fen(game.start, quiet_plies=game.root.quiet_plies), "SetUp": "1"}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from horsemill.errors import IllegalMoveError, InvalidPositionError, ParseError
-from horsemill.morris.formats.fen import read_fen
+from horsemill.morris.formats import read_fen
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from horsemill.morris.analysis.analyst import Analyst
 from horsemill.morris.analysis.perfect import best_play, has_one_good_move, table_moves
 from horsemill.morris.analysis.values import Evaluation
-from horsemill.morris.formats.drawing import board_text
+from horsemill.morris.formats import board_text
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
@@ -89,7 +89,7 @@ class Puzzle:
         # The PGN writer rewraps comments, so the diagram goes in afterwards.
         tags, moves = self.to_game().pgn().split("\n\n", 1)
         task = f"{self.task}." if self.only_move else f"{self.task}.\n{UNPROVEN_PART}"
-        return f"{tags}\n\n{{{task}\n{board_text(self.position.white, self.position.black)}\n}}\n{moves}"
+        return f"{tags}\n\n{{{task}\n{board_text(self.position)}\n}}\n{moves}"
 
     def to_json(self) -> dict[str, object]:
         return {

@@ -2,15 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+from horsemill.morris.formats.notation import move_number
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move
 
 _WIDTH = 79
-
-
-def move_number(game: Game, ply: int) -> int:
-    """The number of the move that is played after so many plies."""
-    return 1 + (ply + (not game.start.white_to_move)) // 2
 
 
 def numbered(game: Game, notation: Callable[[Move], str]) -> list[str]:

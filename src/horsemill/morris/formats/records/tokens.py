@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from horsemill.morris.formats.diagram import DrawingRows, is_drawing_top
 from horsemill.morris.formats.lines import MAX_GAME
-from horsemill.morris.formats.positions import GridRows, is_grid_top, is_position
-from horsemill.morris.formats.titles import moves_begin
-from horsemill.morris.rules.wording import DASHES, quote
+from horsemill.morris.formats.positions.diagram import DrawingRows, is_drawing_top
+from horsemill.morris.formats.positions.reader import GridRows, is_grid_top, is_position
+from horsemill.morris.formats.records.titles import moves_begin
+from horsemill.morris.formats.tags import RESULT, TAG
+from horsemill.morris.rules.board import Board
+from horsemill.morris.rules.wording import quote
 
 
 class Token(NamedTuple):
@@ -19,9 +21,6 @@ class Token(NamedTuple):
     line: int
 
 
-_DASH = rf"\s?[-:{DASHES}]\s?"
-_HALF = r"(?:1/2|½|0[.,]5)"
-RESULT = rf"1{_DASH}0|0{_DASH}1|{_HALF}{_DASH}{_HALF}|\*"
 _TOKEN = re.compile(
     rf"""[\s,]*+(?:
         (?P<result>(?:{RESULT})(?![\w]))
@@ -33,8 +32,6 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-# The value ends at a quotation mark before a bracket, which forgives marks left unescaped inside it.
-TAG = re.compile(r'\[\s*+(\w++)\s*+(?:"((?:\\.|[^\\])*?)"|[“„”](.*?)[”“"])\s*+\]')
 _UNFINISHED_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"[^\]]*+)?)?')
 LONGEST_MOVE = 40
 _LONGEST_BROKEN_TAG = 500
@@ -51,8 +48,9 @@ def is_for_black(number: Token) -> bool:
     return number.text.endswith(("..", "…"))
 
 
-def tokenize(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
-    scanner = _Scanner()
+def tokenize(lines: Iterable[tuple[int, str]], board: Board) -> Iterator[Token]:
+    """`board` is the one whose grids are expected."""
+    scanner = _Scanner(board)
     for number, line in lines:
         scanner.feed(line, number)
         yield from scanner.take_tokens()
@@ -63,7 +61,8 @@ def tokenize(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
 class _Scanner:
     """Keeps what may run over several lines: a comment, a tag broken by an editor, a grid."""
 
-    def __init__(self) -> None:
+    def __init__(self, board: Board) -> None:
+        self._board = board
         self.tokens: list[Token] = []
         self._comment: list[str] | None = None
         self._comment_line = self._comment_size = 0
@@ -121,8 +120,8 @@ class _Scanner:
             self.tokens.append(Token("position", text, number))
         elif is_drawing_top(text):
             self._grid = DrawingRows(number, text)
-        elif not text[0].isdigit() and is_grid_top(text):
-            self._grid = GridRows(number, line)
+        elif not text[0].isdigit() and is_grid_top(text, self._board):
+            self._grid = GridRows(number, line, self._board)
         else:
             start = moves_begin(text)
             if start:

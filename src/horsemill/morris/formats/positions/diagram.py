@@ -3,16 +3,16 @@
 import re
 
 from horsemill.errors import ParseError
-from horsemill.morris.formats.drawing import board_text
+from horsemill.morris.formats.positions.sketch import board_text
 from horsemill.morris.rules.position import Position
 
-_HEIGHT = len(board_text(0, 0).splitlines())
 _LONGEST_REPORT = 200
-_TOP = re.compile(r"\s*+7\s++[.WB](?:-{11}[.WB]){2}\s*+")
-_ROW = re.compile(r"[\s|.WB1-7-]++|\s*+a\s++b\s[\sc-g]++")
-_STATUS = re.compile(r"\s*+(?:$|(?:White|Black) (?:to move|has won))")
-_POSITION = re.compile(r"\s*+(?:Position: )?[.WB]{3}/")
-_REPORT = re.compile(r"FEN: |Legal moves|(?:White|Black):\s*+$|  [A-Z][a-z ]++:|    \w")
+_TOP = re.compile(r"\s*+(?:[1-9]\s++[.WB](?:(?:-{3,}+|\s{3,}+)[.WB])++|[2-9]\s{2,}+[.WB])\s*+")
+_ROW = re.compile(r"[\s|/\\.WB1-9-]++")
+_FILES = re.compile(r"\s*+a(?:\s++[b-i])++\s*+")
+_STATUS = re.compile(r"\s*+(?:$|(?:White|Black) (?:to move|has won)|Drawn: )")
+_POSITION = re.compile(r"\s*+(?:Position: )?[.WB]++/")
+_REPORT = re.compile(r"FEN: |Legal moves|Barred: |(?:White|Black):\s*+$|  [A-Z][a-z ]++:|    \w")
 
 
 def is_drawing_top(line: str) -> bool:
@@ -34,7 +34,8 @@ class DrawingRows:
             return False
         if self._position:
             return "Position" in self._position and bool(_REPORT.match(line))
-        if len(self._rows) < _HEIGHT and _ROW.fullmatch(line) and line.strip():
+        is_whole = _FILES.fullmatch(self._rows[-1])
+        if not is_whole and (_ROW.fullmatch(line) or _FILES.fullmatch(line)):
             self._rows.append(line)
         elif _POSITION.match(line):
             self._position = line
@@ -49,5 +50,5 @@ class DrawingRows:
 
 
 def check_drawing(drawing: str, position: Position) -> None:
-    if drawing.split() != board_text(position.white, position.black).split():
+    if drawing.split() != board_text(position).split():
         raise ParseError("the drawn board differs from the position below it")

@@ -2,28 +2,24 @@
 
 from horsemill.errors import InputError, LimitError
 from horsemill.morris.formats.lines import MAX_NESTING
-from horsemill.morris.formats.movetext import move_number, wrapped
+from horsemill.morris.formats.notation import GLYPHS, move_number
+from horsemill.morris.formats.sanmill import variant_name
 from horsemill.morris.formats.tags import (
-    NINE_MENS_MORRIS,
     PLAYOK_ADDRESS,
     PLAYOK_SITE,
     printable,
     tags_to_write,
     write_tags,
 )
+from horsemill.morris.formats.writing.movetext import wrapped
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.node import GameNode
-from horsemill.morris.rules.rule_set import CLASSIC
 
-GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 _LAST_NAG = 999
 
 
 def write_pgn(game: Game) -> str:
-    tags = tags_to_write(game, {"Variant": NINE_MENS_MORRIS})
-    # Sanmill plays a named variant by its own rules, which are classic, and a custom one by its settings.
-    if game.rules != CLASSIC:
-        tags["Variant"] = "Custom"
+    tags = tags_to_write(game, {"Variant": variant_name(game)})
     if tags["Site"] == PLAYOK_SITE:  # With this tag, Sanmill would expect PlayOK's numbers as moves.
         tags["Site"] = PLAYOK_ADDRESS
     words = _comment(game.root.comment)

@@ -1,15 +1,18 @@
 """Group tokens into one record a game, holding no more than one game at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from horsemill.errors import InputError, LimitError, ParseError
 from horsemill.morris.formats.lines import MAX_GAME, MAX_NESTING
+from horsemill.morris.formats.records.titles import MOVE_LIKE
+from horsemill.morris.formats.records.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.formats.tags import read_tag
-from horsemill.morris.formats.titles import MOVE_LIKE
-from horsemill.morris.formats.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.rules.wording import DASHES, quote
+
+_Value = TypeVar("_Value")
 
 _JOINERS = f"xX×-/>→{DASHES}"
 _MOST_TITLES = 100
@@ -41,7 +44,14 @@ class Record:
 
     def refuse(self, kind: type[InputError], line: int, cause: str) -> None:
         """Keep the first fault. The rest of the game is still scanned, to find where the next begins."""
-        self.error = self.error or kind(f"line {line}: {cause}")
+        self.error = self.error or kind(cause, f"line {line}")
+
+    def read_tag(self, name: str, read: Callable[[str], _Value]) -> _Value | None:
+        """What `read` makes of a tag, if the record has it. An error names the tag's line."""
+        try:
+            return read(self.tags[name]) if name in self.tags else None
+        except InputError as error:
+            raise error.at(f"line {self.tag_lines[name]}") from None
 
 
 def split_records(tokens: Iterable[Token]) -> Iterator[Record]:

@@ -1,18 +1,12 @@
 """Play a record's moves, comments and variations into a game, checking every move."""
 
-import re
 from collections import defaultdict
-from functools import lru_cache
 
-from horsemill.errors import IllegalMoveError, InputError, ParseError
-from horsemill.morris.formats.lines import located
-from horsemill.morris.formats.movetext import move_number
-from horsemill.morris.formats.pgn import GLYPHS
-from horsemill.morris.formats.playok import read_move as read_playok_move
+from horsemill.errors import InputError, ParseError
+from horsemill.morris.formats.notation import GLYPHS, move_number, read_move
+from horsemill.morris.formats.records.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.formats.tags import is_set_up
-from horsemill.morris.formats.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.rules.game import Game
-from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.node import GameNode
 from horsemill.morris.rules.wording import plain, quote
 
@@ -22,15 +16,6 @@ _NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
 def replay(game: Game, tokens: list[Token], *, numeric: bool) -> None:
     """`numeric`: points have PlayOK's numbers."""
     _Replay(game, numeric).run(tokens)
-
-
-@lru_cache(maxsize=8192)
-def _read_move(text: str, numeric: bool) -> Move:
-    text = plain(text).replace("→", "-").replace("->", "-")
-    text = re.sub("-?/(?=[xX])", "", text)
-    if text.lower() in ("p", "pass", "--"):
-        raise IllegalMoveError(f"{quote(text)} is illegal: a player may not pass")
-    return read_playok_move(text) if numeric else Move.parse(text)
 
 
 class _Replay:
@@ -73,16 +58,14 @@ class _Replay:
         try:
             if len(text) > LONGEST_MOVE:
                 raise ParseError(f"{quote(text)} is not a move")
-            move = _read_move(text, self._numeric)
+            move = read_move(text, self._game.rules.board, self._numeric)
             # As text, two captures must come in a legal order.
             self._node = self._node.add(str(move) if len(move.captures) > 1 else move)
         except InputError as error:
             side = self._node.position.turn.title()
             where = ", in a variation" if self._resume else ""
             place = f"line {token.line}, move {self._next_number()} ({side}{where})"
-            raise located(
-                error, f"{place}, written {plain(text)}" if self._numeric and move else place
-            ) from None
+            raise error.at(f"{place}, written {plain(text)}" if self._numeric and move else place) from None
         if self._opening is not None:
             self._node.starting_comment, self._opening = " ".join(self._opening), None
 
@@ -109,7 +92,7 @@ class _Replay:
 
     def _glyph(self, token: Token) -> None:
         if self._node.move is None or self._opening is not None:
-            raise ParseError(f"line {token.line}: {token.text!r} follows no move")
+            raise ParseError(f"{token.text!r} follows no move", f"line {token.line}")
         self._node.nags.append(_NAGS.get(token.text) or int(token.text[1:]))
 
     def _comment(self, token: Token) -> None:
@@ -118,7 +101,7 @@ class _Replay:
 
     def _open(self, token: Token) -> None:
         if self._node.parent is None or self._opening is not None:
-            raise ParseError(f"line {token.line}: a variation must follow the move that it replaces")
+            raise ParseError("a variation must follow the move that it replaces", f"line {token.line}")
         self._resume.append(self._node)
         self._node, self._opening = self._node.parent, []
 

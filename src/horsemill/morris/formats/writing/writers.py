@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from horsemill.errors import InputError
-from horsemill.morris.formats.fen import DEFAULT_FIELDS, DIALECTS, write_fen
-from horsemill.morris.formats.movetext import move_number, numbered, wrapped
-from horsemill.morris.formats.pgn import write_pgn
-from horsemill.morris.formats.playok import write_playok
+from horsemill.morris.formats.notation import move_number
+from horsemill.morris.formats.positions.fen import DEFAULT_FIELDS, DIALECTS, FEWEST_WITH_LAST_MILLS, write_fen
 from horsemill.morris.formats.tags import has_tags, is_set_up
-from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
+from horsemill.morris.formats.writing.movetext import numbered, wrapped
+from horsemill.morris.formats.writing.pgn import write_pgn
+from horsemill.morris.formats.writing.playok import write_playok
+from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.rule_set import CLASSIC
 from horsemill.morris.rules.wording import listed, quote
@@ -21,10 +22,11 @@ _HAS: dict[str, Callable[[Game], bool]] = {
     ),
     "variations": lambda game: any(len(node.children) > 1 for node in game.root.walk()),
     "the rule set": lambda game: game.rules != CLASSIC,
-    "the draw rules": lambda game: (game.repetitions, game.quiet_plies) != (REPETITIONS, QUIET_PLIES),
+    "the draw rules": lambda game: game.draws != DrawRules(),
     "the moves": lambda game: bool(game.root.children),
     "stones in hand": lambda game: bool(game.position.white_in_hand or game.position.black_in_hand),
     "the side to move": lambda game: not game.position.white_to_move,
+    "barred moves": lambda game: bool(game.position.barred),
 }
 _NOT_IN_PLAYOK = ("comments", "variations")
 _NOT_IN_A_LIST = ("tags", *_NOT_IN_PLAYOK, "the rule set", "the draw rules")
@@ -61,7 +63,8 @@ def _fen_writer(fields: int) -> Writer:
     def write(game: Game) -> str:
         return write_fen(game.position, fields, game.end.quiet_plies, move_number(game, game.end.ply)) + "\n"
 
-    return Writer(write, _NOT_IN_A_POSITION, between="")
+    forgotten = ("barred moves",) if fields < FEWEST_WITH_LAST_MILLS else ()
+    return Writer(write, _NOT_IN_A_POSITION + forgotten, between="")
 
 
 WRITERS = {
@@ -71,7 +74,8 @@ WRITERS = {
     "bare": Writer(_write_bare, _NOT_IN_A_LIST, between=""),
     "position": Writer(lambda game: f"{game.position}\n", _NOT_IN_A_POSITION, between=""),
     "grid": Writer(
-        lambda game: game.position.grid() + "\n", (*_NOT_IN_A_POSITION, "stones in hand", "the side to move")
+        lambda game: game.position.grid() + "\n",
+        (*_NOT_IN_A_POSITION, "stones in hand", "the side to move", "barred moves"),
     ),
     "fen": _fen_writer(DEFAULT_FIELDS),
     **{f"fen{fields}": _fen_writer(fields) for fields in DIALECTS},
