@@ -3,7 +3,8 @@
 It prunes by estimates and scores repetitions as draws, yet this always holds: a winning score above alpha
 is a real forced win in at most that many plies, and a losing score below beta is a real forced loss. Only
 the end of a game gives such a score, every shortcut gives an estimate or 0, and no move is skipped while
-all those tried have lost. The distance may not be the shortest: that is for `prover` to show.
+all those tried have lost. Such a score holds under the game's draw rules: one from the hash table is taken
+only where no draw can break it. The distance may not be the shortest: that is for `prover` to show.
 """
 
 import math
@@ -11,33 +12,35 @@ from typing import Any
 
 import numpy as np
 
-from horsemill.morris.engine.evaluation import evaluate
-from horsemill.morris.engine.keys import HAND_MASK, MOVER_HAND_SHIFT, OTHER_SHIFT
-from horsemill.morris.engine.movegen import (
+from horsemill.morris.engine.draws import may_repeat, outlasts_count, quiet_after, seems_drawn
+from horsemill.morris.engine.evaluation.estimate import evaluate
+from horsemill.morris.engine.moves.generator import (
     ORDER_SHIFT,
     ORIGIN_SHIFT,
     TARGET_SHIFT,
-    is_lost,
+    bars_after,
+    is_drawn_full,
+    is_over,
     list_moves,
     pick_move,
     played,
+    takes,
 )
+from horsemill.morris.engine.moves.keys import POINT_MASK, STONES
 from horsemill.morris.engine.results import END, PROVEN
-from horsemill.morris.engine.state import MAX_HISTORY, MAX_PLY
+from horsemill.morris.engine.state import MAX_PLY
 from horsemill.morris.engine.table import (
     AT_LEAST,
     AT_MOST,
-    DEPTH_SHIFT,
     SCORE_SHIFT,
-    bucket_of,
+    depth_of,
+    prefetch,
     recall,
     remember,
+    shares_history,
+    word_of,
 )
-from horsemill.morris.engine.vectors import prefetch_bucket
 from horsemill.morris.jit.primitives import inline, kernel
-from horsemill.morris.rules.boards import NINE
-
-FULL = NINE.full
 
 # In hundredths of a ply, by depth and by the number of moves already tried.
 _REDUCTIONS = np.array(
@@ -51,24 +54,6 @@ _MARGIN_DEPTH = 4
 
 
 @inline
-def quiet_after(key: int, move: int, quiet: int) -> int:
-    """The plies since a placement or capture, after one more move."""
-    return 0 if key >> MOVER_HAND_SHIFT & HAND_MASK or move & key >> OTHER_SHIFT & FULL else quiet + 1
-
-
-@inline
-def _is_drawn(state: Any, key: int, ply: int, quiet: int) -> bool:
-    here = MAX_HISTORY + ply
-    state.path[here] = key
-    back = 4
-    while back <= min(quiet, MAX_HISTORY):
-        if state.path[here - back] == key:
-            return True
-        back += 2
-    return bool(quiet >= state.quiet_limit)
-
-
-@inline
 def _moved(score: int, plies: int) -> int:
     """A forced end's score, counted from so many plies later. The table counts from each entry's position."""
     if abs(score) < PROVEN:
@@ -77,22 +62,41 @@ def _moved(score: int, plies: int) -> int:
 
 
 @inline
-def _estimate(state: Any, key: int, ply: int) -> int:
-    state.nodes += 1
-    return ply - END if is_lost(key) else evaluate(state, key)
+def _holds_here(state: Any, key: int, known: int, depth: int, ply: int, quiet: int) -> bool:
+    """Whether a stored score can be believed under this count and history."""
+    score = abs(known >> SCORE_SHIFT)
+    if score < PROVEN:
+        return not outlasts_count(state, key, quiet, depth + 1)
+    if may_repeat(state, ply, quiet) and not shares_history(state, known, ply):
+        return False
+    return not outlasts_count(state, key, quiet, END - score)
 
 
 @inline
-def _last_ply(state: Any, key: int, beta: int, ply: int, quiet: int, favourite: int) -> tuple[int, int]:
+def _final_score(state: Any, key: int, ply: int) -> int:
+    return 0 if is_drawn_full(state.rules, key) else ply - END
+
+
+@inline
+def _estimate(state: Any, key: int, bars: int, ply: int) -> int:
+    state.nodes += 1
+    return _final_score(state, key, ply) if is_over(state.rules, key, bars) else evaluate(state, key)
+
+
+@inline
+def _last_ply(
+    state: Any, key: int, bars: int, beta: int, ply: int, quiet: int, favourite: int
+) -> tuple[int, int]:
     """The score and move of a search one ply deep, where most of the work is: it needs no recursion."""
-    count = list_moves(state, ply, key)
+    moves = state.moves[ply]
+    count = list_moves(state.rules, key, bars, moves)
     _order_by_merit(state, key, ply, count, favourite)
     best, best_move = -END, 0
     for index in range(count):
-        move = pick_move(state, ply, index, count) if index < 3 else state.moves[ply, index]
-        after = played(key, move)
-        score = -_estimate(state, after, ply + 1)
-        if score < PROVEN and _is_drawn(state, after, ply + 1, quiet_after(key, move, quiet)):
+        move = pick_move(moves, index, count) if index < 3 else moves[index]
+        after, barred = played(key, move), bars_after(state.rules, key, bars, move)
+        score = -_estimate(state, after, barred, ply + 1)
+        if score < PROVEN and seems_drawn(state, after, barred, ply + 1, quiet_after(key, move, quiet)):
             score = 0
         if score > best:
             best, best_move = score, move
@@ -103,33 +107,38 @@ def _last_ply(state: Any, key: int, beta: int, ply: int, quiet: int, favourite: 
 
 
 @inline
+def _merit_index(ply: int, move: int) -> tuple[int, int, int]:
+    return ply & 1, move >> ORIGIN_SHIFT & POINT_MASK, move >> TARGET_SHIFT & POINT_MASK
+
+
+@inline
 def _reward(state: Any, ply: int, move: int, index: int) -> None:
-    origin, target = move >> ORIGIN_SHIFT & 31, move >> TARGET_SHIFT & 31
-    state.merit[ply & 1, origin, target] += (_MOST_MERIT - state.merit[ply & 1, origin, target]) >> 5
+    good = _merit_index(ply, move)
+    state.merit[good] += (_MOST_MERIT - state.merit[good]) >> 5
     for earlier in range(index):
-        failed = state.moves[ply, earlier]
-        origin, target = failed >> ORIGIN_SHIFT & 31, failed >> TARGET_SHIFT & 31
-        state.merit[ply & 1, origin, target] -= state.merit[ply & 1, origin, target] >> 5
+        failed = _merit_index(ply, state.moves[ply, earlier])
+        state.merit[failed] -= state.merit[failed] >> 5
 
 
 @inline
 def _order_by_merit(state: Any, key: int, ply: int, count: int, favourite: int) -> None:
     for index in range(count):
         move = state.moves[ply, index]
-        order = state.merit[ply & 1, move >> ORIGIN_SHIFT & 31, move >> TARGET_SHIFT & 31]
-        order += _MOST_MERIT if move & key >> OTHER_SHIFT & FULL else 0
-        order += 2 * _MOST_MERIT if move & FULL == favourite else 0
+        order = state.merit[_merit_index(ply, move)]
+        order += _MOST_MERIT if takes(key, move) else 0
+        order += 2 * _MOST_MERIT if move & STONES == favourite else 0
         state.moves[ply, index] = move | order << ORDER_SHIFT
 
 
 @inline
-def _order_by_estimate(state: Any, key: int, ply: int, favourite: int) -> int:
+def _order_by_estimate(state: Any, key: int, bars: int, ply: int, favourite: int) -> int:
     """List every move but the favourite, each with the estimate of where it leads."""
-    kept = 0
-    for index in range(list_moves(state, ply, key)):
-        move = state.moves[ply, index]
-        if move & FULL != favourite:
-            state.moves[ply, kept] = move | -_estimate(state, played(key, move), ply + 1) << ORDER_SHIFT
+    moves, kept = state.moves[ply], 0
+    for index in range(list_moves(state.rules, key, bars, moves)):
+        move = moves[index]
+        if move & STONES != favourite:
+            after, barred = played(key, move), bars_after(state.rules, key, bars, move)
+            moves[kept] = move | -_estimate(state, after, barred, ply + 1) << ORDER_SHIFT
             kept += 1
     return kept
 
@@ -142,13 +151,13 @@ def _reduction(depth: int, tried: int, shortfall: int) -> int:
 
 
 @kernel
-def search(state: Any, key: int, depth: int, alpha: int, beta: int, ply: int, quiet: int) -> int:
+def search(state: Any, key: int, bars: int, depth: int, alpha: int, beta: int, ply: int, quiet: int) -> int:
     """Fail-soft principal variation search. The result means nothing once the node limit is passed."""
-    prefetch_bucket(state, bucket_of(key))
+    prefetch(state, key, bars)
     state.nodes += 1
-    if is_lost(key):
-        return ply - END
-    if _is_drawn(state, key, ply, quiet):
+    if is_over(state.rules, key, bars):
+        return _final_score(state, key, ply)
+    if seems_drawn(state, key, bars, ply, quiet):
         return 0
     if depth <= 0 or ply >= MAX_PLY - 1:
         return evaluate(state, key)
@@ -156,28 +165,28 @@ def search(state: Any, key: int, depth: int, alpha: int, beta: int, ply: int, qu
         return alpha  # No win from here can be quicker than the one in hand.
 
     is_narrow = beta - alpha == 1
-    known = recall(state, key)
-    if known and quiet + depth < state.quiet_limit:
+    known = recall(state, key, bars)
+    if known and _holds_here(state, key, known, depth, ply, quiet):
         score = _moved(known >> SCORE_SHIFT, -ply)
-        is_deep = is_narrow and known >> DEPTH_SHIFT & 255 >= depth
+        is_deep = is_narrow and depth_of(known) >= depth
         if known & AT_LEAST and score >= beta and (is_deep or score > PROVEN):
             return score
         if known & AT_MOST and score <= alpha and (is_deep or score < -PROVEN):
             return score
 
-    favourite = known & FULL
+    favourite = known & STONES
     best, best_move, floor = -END, favourite, alpha
     if depth == 1:
-        best, best_move = _last_ply(state, key, beta, ply, quiet, favourite)
+        best, best_move = _last_ply(state, key, bars, beta, ply, quiet, favourite)
     else:
         # The table's move comes first, at index -1, and often spares the listing of the others.
         index, count, tried = -1 if favourite else 0, 1, 0
         while best < beta:
             if index == 0:
-                count = _order_by_estimate(state, key, ply, favourite)
+                count = _order_by_estimate(state, key, bars, ply, favourite)
             if index >= count:
                 break
-            move = favourite if index < 0 else pick_move(state, ply, index, count)
+            move = favourite if index < 0 else pick_move(state.moves[ply], index, count)
             estimate = move >> ORDER_SHIFT
             if index >= 0 and is_narrow and depth <= _MARGIN_DEPTH:
                 margin = _MARGIN * (depth - 1)
@@ -187,14 +196,15 @@ def search(state: Any, key: int, depth: int, alpha: int, beta: int, ply: int, qu
                 if best > -PROVEN and abs(alpha) < PROVEN and estimate + margin <= alpha:
                     break
             after, still = played(key, move), quiet_after(key, move, quiet)
+            barred = bars_after(state.rules, key, bars, move)
             score = alpha + 1
             if tried:
                 less = min(_reduction(depth, tried, alpha - estimate), depth - 2)
-                score = -search(state, after, depth - 1 - less, -alpha - 1, -alpha, ply + 1, still)
+                score = -search(state, after, barred, depth - 1 - less, -alpha - 1, -alpha, ply + 1, still)
                 if less and score > alpha:
-                    score = -search(state, after, depth - 1, -alpha - 1, -alpha, ply + 1, still)
+                    score = -search(state, after, barred, depth - 1, -alpha - 1, -alpha, ply + 1, still)
             if not tried or alpha < score < beta:
-                score = -search(state, after, depth - 1, -beta, -alpha, ply + 1, still)
+                score = -search(state, after, barred, depth - 1, -beta, -alpha, ply + 1, still)
             if state.nodes >= state.node_limit:
                 return 0
             if score > best:
@@ -205,5 +215,5 @@ def search(state: Any, key: int, depth: int, alpha: int, beta: int, ply: int, qu
             tried += 1
 
     bound = (AT_LEAST if best > floor else 0) | (AT_MOST if best < beta else 0)
-    remember(state, key, best_move, depth, bound, _moved(best, ply))
+    remember(state, key, bars, ply, word_of(best_move, depth, bound, _moved(best, ply)))
     return best

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 from horsemill.errors import InputError, LimitError
 from horsemill.morris.engine.budget import Budget
-from horsemill.morris.engine.history import History
-from horsemill.morris.engine.keys import key_of
 from horsemill.morris.engine.results import END, MAX_DEPTH, SURE_WIN, SearchResult
+from horsemill.morris.rules.draws import NO_DRAWS, Standing
+from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
 
 if TYPE_CHECKING:
     from horsemill.morris.engine.root import Root
-    from horsemill.morris.rules.game import Game
 
 _DEFAULT_SECONDS = 1.0
 _SHARE_BEFORE_PROOFS = 0.75
@@ -27,7 +27,8 @@ _AHEAD = SURE_WIN // 4
 
 
 class Engine:
-    """An alpha-beta searcher. It keeps its hash table between searches, and runs one search at a time.
+    """An alpha-beta searcher for every rule set. It runs one search at a time, and keeps its hash table
+    until the rules change.
 
     `on_compile` is called if the kernels have to be compiled, which happens once after installing.
     `clock` measures the `seconds` of a search.
@@ -39,6 +40,7 @@ class Engine:
         from horsemill.morris.engine.loading import ready_state
 
         self._state = ready_state(on_compile)
+        self._rules: Rules | None = None
         self._clock = clock
         self._lock = threading.Lock()
 
@@ -50,13 +52,12 @@ class Engine:
 
     def evaluate(self, position: Position) -> int:
         """The estimate for the side to move, with no search."""
-        from horsemill.morris.engine.evaluation import evaluate
-
-        return evaluate(self._state, key_of(position))
+        with self._lock:
+            return self._estimate(position)
 
     def search(
         self,
-        subject: Position | Game,
+        subject: Position | Standing | Game,
         *,
         seconds: float | None = None,
         nodes: int | None = None,
@@ -67,18 +68,18 @@ class Engine:
     ) -> SearchResult:
         """Search until the first limit is reached or `stop` is set; with none of them, for a second.
 
-        A `Game` brings its history and draw rules, which steer the choice of move. `all_moves` scores every
-        move and not only the best. `moves` are the only ones tried.
+        A `Standing` or `Game` brings its draw rules, count and history. `all_moves` scores every move and not
+        only the best. `moves` are the only ones tried.
         """
         _check_limits(seconds, nodes, depth)
         if seconds is None and nodes is None and depth is None and stop is None:
             seconds = _DEFAULT_SECONDS
-        history = History.of(subject)
-        if history.position.is_over():
-            return _finished(history.position)
+        standing = _standing_of(subject)
+        if standing.position.is_over():
+            return _finished(standing.position)
         with self._lock:
             budget = Budget(self._state, self._clock, seconds, nodes, stop)
-            root = self._root(history, moves, all_moves)
+            root = self._root(standing, moves, all_moves)
             last_depth = depth or MAX_DEPTH
             budget.spend(lambda: root.deepen(last_depth), _SHARE_BEFORE_PROOFS)
             if seconds is None and nodes is None:
@@ -95,7 +96,7 @@ class Engine:
 
     def prove(
         self,
-        position: Position,
+        subject: Position | Standing | Game,
         plies: int,
         *,
         seconds: float | None = None,
@@ -107,48 +108,53 @@ class Engine:
         A move with no value has no forced end within the result's `depth`, which a limit may cut short.
         """
         _check_limits(seconds, nodes, plies)
-        if position.is_over():
-            return _finished(position)
+        standing = _standing_of(subject)
+        if standing.position.is_over():
+            return _finished(standing.position)
         with self._lock:
             budget = Budget(self._state, self._clock, seconds, nodes, stop)
-            root = self._root(History.of(position), None, all_moves=True)
+            root = self._root(standing, None, all_moves=True)
             budget.spend(lambda: root.prove(plies))
             return root.result()
 
-    def _root(self, history: History, moves: Iterable[Move] | None, all_moves: bool) -> Root:
-        from horsemill.morris.engine.root import Candidate, Root
+    def _estimate(self, position: Position) -> int:
+        """Also makes the state ready for the position's rules."""
+        from horsemill.morris.engine.evaluation.estimate import evaluate
+        from horsemill.morris.engine.moves.keys import key_of
+        from horsemill.morris.engine.state import set_rules
 
-        position = history.position
-        drawing = history.drawing_positions()
-        # The side that is ahead must make progress, so it takes any return for a draw.
-        self._begin(history, set(history.recent) if self.evaluate(position) > _AHEAD else drawing)
-        candidates = []
-        for move in position.legal_moves() if moves is None else dict.fromkeys(map(position.check, moves)):
-            after = position.play(move)
-            quiet = history.quiet_after(move)
-            draws = after in drawing or (quiet >= history.quiet_limit and not after.is_over())
-            candidates.append(Candidate(move, key_of(after), quiet, draws))
-        if not candidates:
+        if position.rules != self._rules:
+            self._rules = None  # in case of an interrupt
+            set_rules(self._state, position.rules)
+            self._rules = position.rules
+        return evaluate(self._state, key_of(position))
+
+    def _root(self, standing: Standing, moves: Iterable[Move] | None, all_moves: bool) -> Root:
+        from horsemill.morris.engine.draws import set_draws
+        from horsemill.morris.engine.root import Root
+        from horsemill.morris.engine.state import begin_search
+
+        position = standing.position
+        moves = position.legal_moves() if moves is None else list(dict.fromkeys(map(position.check, moves)))
+        if not moves:
             raise InputError("the list of moves to search is empty")
-        root = Root(self._state, position, candidates, all_moves)
+        # The side that is ahead must make progress, so it takes any return for a draw.
+        set_draws(self._state, standing, shun_returns=self._estimate(position) > _AHEAD)
+        begin_search(self._state)
+        root = Root(self._state, standing, moves, all_moves)
         root.glance()
         return root
 
-    def _begin(self, history: History, shunned: set[Position]) -> None:
-        from horsemill.morris.engine.state import MAX_HISTORY
 
-        state = self._state
-        past = [
-            key_of(position) if position in shunned else 0 for position in history.recent[-MAX_HISTORY:-1]
-        ]
-        state["path"][:MAX_HISTORY] = [0] * (MAX_HISTORY - len(past)) + past
-        state["path"][MAX_HISTORY] = key_of(history.position)
-        state["quiet_limit"] = history.quiet_limit
-        state["age"] = (state["age"] + 1) % 256
-        state["nodes"] = 0
+def _standing_of(subject: Position | Standing | Game) -> Standing:
+    if isinstance(subject, Position):
+        return Standing(subject, NO_DRAWS)
+    return subject.standing() if isinstance(subject, Game) else subject
 
 
 def _finished(position: Position) -> SearchResult:
+    if position.winner() is None:
+        return SearchResult("draw", None, 0, (), 0, 0)
     if position.winner() == position.turn:
         return SearchResult("win", 0, END, (), 0, 0)
     return SearchResult("loss", 0, -END, (), 0, 0)

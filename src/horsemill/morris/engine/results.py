@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from horsemill.morris.rules.move import Move
+from horsemill.morris.rules.outcome import Value
 
 #: The deepest search, in plies.
 MAX_DEPTH = 100
@@ -24,22 +25,23 @@ class ScoredMove:
     """A move seen from its player, counting the move itself.
 
     `value` is set only if it is proven, and `plies` only if it is proven to be the distance under best play.
+    A draw is proven only of a move that ends the game at once.
     """
 
     move: Move
-    value: Forced | None
+    value: Value | None
     plies: int | None
     score: int
 
 
 @dataclass(frozen=True, slots=True)
 class SearchResult:
-    """`value` and `plies` mean what they mean in the tables, which know no draw by repetition or move count.
+    """`value` and `plies` are proven under the draw rules of the game searched. A bare position has none.
 
     `score` is for the side to move. `moves` are best first, and `line` is the play that the search expects.
     """
 
-    value: Forced | None
+    value: Value | None
     plies: int | None
     score: int
     moves: tuple[ScoredMove, ...]

@@ -6,7 +6,8 @@ from typing import Any
 
 from horsemill.morris.engine.alphabeta import search
 from horsemill.morris.engine.budget import OutOfBudget
-from horsemill.morris.engine.keys import key_of, move_of
+from horsemill.morris.engine.draws import count_of
+from horsemill.morris.engine.moves.keys import STONES, bars_of, key_of, move_of
 from horsemill.morris.engine.prover import is_forced
 from horsemill.morris.engine.results import (
     END,
@@ -18,11 +19,9 @@ from horsemill.morris.engine.results import (
     forced_value,
 )
 from horsemill.morris.engine.table import recall
-from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
-from horsemill.morris.rules.position import Position
-
-FULL = NINE.full
+from horsemill.morris.rules.outcome import Value
 
 _WINDOW = 40
 _LINE_PLIES = 20
@@ -32,14 +31,21 @@ _LINE_PLIES = 20
 class Candidate:
     move: Move
     key: int
+    bars: int
     quiet: int
     draws_at_once: bool
     score: int = 0
     is_shortest: bool = False
 
+    @classmethod
+    def of(cls, standing: Standing, move: Move) -> "Candidate":
+        after = standing.play(move)
+        draws = after.is_over() and after.position.winner() is None
+        return cls(move, key_of(after.position), bars_of(after.position), count_of(after), draws)
+
     @property
-    def value(self) -> Forced | None:
-        return forced_value(self.score)
+    def value(self) -> Value | None:
+        return "draw" if self.draws_at_once else forced_value(self.score)
 
     @property
     def plies(self) -> int:
@@ -57,21 +63,19 @@ class Candidate:
 class Root:
     """Every method may raise `OutOfBudget`, and can then be called again to go on."""
 
-    def __init__(
-        self, state: Any, position: Position, candidates: Sequence[Candidate], all_moves: bool
-    ) -> None:
+    def __init__(self, state: Any, standing: Standing, moves: Sequence[Move], all_moves: bool) -> None:
         self._state = state
-        self._position = position
-        self._candidates = list(candidates)
+        self._standing = standing
+        self._candidates = [Candidate.of(standing, move) for move in moves]
         self._all_moves = all_moves
-        self._is_restricted = len(candidates) < len(position.legal_moves())
+        self._is_restricted = len(moves) < len(standing.position.legal_moves())
         self._depth = 0
         self._proven_plies = 0  # No unsettled move ends the game this soon, in a way that is asked about.
 
     def glance(self) -> None:
         """Search one ply deep, whatever the budget, so that there is always a move to give."""
         for candidate in self._candidates:
-            candidate.record(-search(self._state, candidate.key, 0, -END, END, 1, candidate.quiet), -END, END)
+            candidate.record(self._search(candidate, 1, -END, END), -END, END)
         self._candidates.sort(key=lambda candidate: -candidate.score)
         self._depth = 1
 
@@ -88,7 +92,7 @@ class Root:
         """Show that the forced ends found are the shortest, or find those that are."""
         while self._proven_plies < MAX_DEPTH:
             reported = self._candidates if self._all_moves else [self._strongest()]
-            wanted = {each.value for each in reported if each.value and not each.is_shortest}
+            wanted = {each.value for each in reported if forced_value(each.score) and not each.is_shortest}
             if not wanted:
                 return
             plies = self._proven_plies + 1
@@ -109,28 +113,26 @@ class Root:
         )
         nodes = int(self._state["nodes"])
         line = self._line(ranked[0].move)
-        return SearchResult(self._value(), self._plies(), moves[0].score, moves, self._depth, nodes, line)
+        value, plies = ("draw", None) if self._standing.is_over() else (self._value(), self._plies())
+        return SearchResult(value, plies, moves[0].score, moves, self._depth, nodes, line)
 
     def _ranked(self) -> list[Candidate]:
-        def merit(candidate: Candidate) -> tuple[int, bool]:
-            if candidate.draws_at_once:
-                return 0, False
-            return candidate.score, candidate.is_shortest
-
-        ranked = sorted(self._candidates, key=merit, reverse=True)
-        if self._all_moves or (ranked[0].value and not ranked[0].draws_at_once):
+        ranked = sorted(self._candidates, key=_merit, reverse=True)
+        if self._all_moves or forced_value(ranked[0].score):
             return ranked
         # Only the first has a true score: the others' are bounds, perhaps from a shallower search.
-        return sorted(self._candidates, key=lambda each: each.value == "loss" and not each.draws_at_once)
+        return sorted(self._candidates, key=lambda each: each.value == "loss")
 
     def _strongest(self) -> Candidate:
-        return max(self._candidates, key=lambda candidate: (candidate.score, candidate.is_shortest))
+        return max(self._candidates, key=_merit)
 
-    def _value(self) -> Forced | None:
+    def _value(self) -> Value | None:
         values = {candidate.value for candidate in self._candidates}
         if "win" in values:
             return "win"
-        return "loss" if values == {"loss"} and not self._is_restricted else None
+        if None in values or self._is_restricted:
+            return None
+        return "draw" if "draw" in values else "loss"
 
     def _plies(self) -> int | None:
         # All moves are tried at each distance in turn, so the first win settled is the quickest.
@@ -147,9 +149,10 @@ class Root:
             if best.value == "win" and (best.is_shortest or best.plies < self._depth):
                 return []
             pool = [candidate for candidate in pool if candidate.value != "loss"] or pool
-        return [
+        unsettled = [
             each for each in pool if not each.value or (not each.is_shortest and each.plies >= self._depth)
         ]
+        return [] if all(each.draws_at_once for each in unsettled) else unsettled
 
     def _find_best(self, candidates: list[Candidate], depth: int) -> None:
         best, *others = candidates
@@ -180,8 +183,13 @@ class Root:
             margin *= 3
             alpha, beta = (score - margin, beta) if score <= alpha else (alpha, score + margin)
 
+    def _search(self, candidate: Candidate, depth: int, alpha: int, beta: int) -> int:
+        return -search(
+            self._state, candidate.key, candidate.bars, depth - 1, -beta, -alpha, 1, candidate.quiet
+        )
+
     def _probe(self, candidate: Candidate, depth: int, alpha: int, beta: int) -> int:
-        score = -search(self._state, candidate.key, depth - 1, -beta, -alpha, 1, candidate.quiet)
+        score = self._search(candidate, depth, alpha, beta)
         self._check_budget()
         candidate.record(score, alpha, beta)
         return score
@@ -195,7 +203,9 @@ class Root:
                 continue
             forced = candidate.score == exact
             if not forced:
-                forced = bool(is_forced(self._state, candidate.key, plies - 1, 1))
+                forced = bool(
+                    is_forced(self._state, candidate.key, candidate.bars, plies - 1, 1, candidate.quiet)
+                )
                 self._check_budget()
             if forced:
                 candidate.score, candidate.is_shortest = exact, True
@@ -207,15 +217,20 @@ class Root:
             raise OutOfBudget
 
     def _line(self, first: Move) -> tuple[Move, ...]:
-        line, position, seen = [first], self._position.play(first), {self._position}
-        while len(line) < _LINE_PLIES and position not in seen:
-            seen.add(position)
-            changes = recall(self._state, key_of(position)) & FULL
+        line, standing = [first], self._standing.play(first)
+        seen = {self._standing.position}
+        while len(line) < _LINE_PLIES and standing.position not in seen and not standing.is_over():
+            seen.add(position := standing.position)
+            changes = recall(self._state, key_of(position), bars_of(position)) & STONES
             if not changes:
                 break
             line.append(move_of(position, changes))
-            position = position.play(line[-1])
+            standing = standing.play(line[-1])
         return tuple(line)
+
+
+def _merit(candidate: Candidate) -> tuple[int, bool]:
+    return candidate.score, candidate.is_shortest
 
 
 def _value_at(plies: int) -> Forced:

@@ -1,45 +1,71 @@
-"""The hash table. An entry is a whole key and one word: move, depth, age, kind of bound and score."""
+"""The hash table. An entry is a whole key and one word: move, depth, age, kind of bound, side and score.
+
+A collision can lose an entry but never confuse two. The bars do not fit beside the key, so all but one of
+their bits choose the bucket: equal keys in one bucket then have equal bars.
+"""
 
 from typing import Any
 
 import numpy as np
 
+from horsemill.morris.engine.evaluation.vectors import prefetch_bucket
+from horsemill.morris.engine.moves.keys import STEP_BITS, STONES
 from horsemill.morris.engine.state import TABLE_BITS
 from horsemill.morris.jit.primitives import inline, kernel
-from horsemill.morris.rules.boards import NINE
-
-FULL = NINE.full
 
 AT_LEAST, AT_MOST = 1 << 40, 1 << 41
-SCORE_SHIFT = 42
-DEPTH_SHIFT = 24
+SCORE_SHIFT = 43
+_DEPTH_SHIFT = 24
 _AGE_SHIFT = 32
+_SIDE_SHIFT = 42
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _DROPPED_BITS = np.uint64(64 - TABLE_BITS)
+assert 2 * STEP_BITS - 1 <= TABLE_BITS
 
 
 @inline
-def bucket_of(key: int) -> int:
-    return int(np.int64(np.uint64(key ^ key >> 29) * _MIXER >> _DROPPED_BITS))
+def _place_of(key: int, bars: int) -> tuple[int, int]:
+    """The bucket, and the name of the position within it."""
+    bucket = np.int64(np.uint64(key ^ key >> 29) * _MIXER >> _DROPPED_BITS)
+    return int(bucket ^ bars >> 1), key | (bars & 1) << 62
+
+
+@inline
+def prefetch(state: Any, key: int, bars: int) -> None:
+    prefetch_bucket(state, _place_of(key, bars)[0])
 
 
 @kernel
-def recall(state: Any, key: int) -> int:
-    """The word stored for a key, or 0."""
-    bucket = bucket_of(key)
-    if state.table[bucket, 0] == key:
+def recall(state: Any, key: int, bars: int) -> int:
+    """The word stored for a position, or 0."""
+    bucket, name = _place_of(key, bars)
+    if state.table[bucket, 0] == name:
         return int(state.table[bucket, 1])
-    return int(state.table[bucket, 3]) if state.table[bucket, 2] == key else 0
+    return int(state.table[bucket, 3]) if state.table[bucket, 2] == name else 0
 
 
 @inline
-def remember(state: Any, key: int, move: int, depth: int, bound: int, score: int) -> None:
+def depth_of(word: int) -> int:
+    return word >> _DEPTH_SHIFT & 255
+
+
+@inline
+def shares_history(state: Any, word: int, ply: int) -> bool:
+    """Whether this search stored the word, for the same side: a key alone does not say who is to move."""
+    return bool(word >> _AGE_SHIFT & 255 == state.age and word >> _SIDE_SHIFT & 1 == ply & 1)
+
+
+@inline
+def word_of(move: int, depth: int, bound: int, score: int) -> int:
+    return move & STONES | depth << _DEPTH_SHIFT | bound | score << SCORE_SHIFT
+
+
+@inline
+def remember(state: Any, key: int, bars: int, ply: int, word: int) -> None:
     """The first entry of a bucket keeps the deepest work of this search, and the second the latest."""
-    bucket = bucket_of(key)
+    bucket, name = _place_of(key, bars)
     kept = state.table[bucket, 1]
     is_stale = kept >> _AGE_SHIFT & 255 != state.age
-    slot = 0 if state.table[bucket, 0] == key or is_stale or kept >> DEPTH_SHIFT & 255 <= depth else 2
-    state.table[bucket, slot] = key
-    state.table[bucket, slot + 1] = (
-        move & FULL | depth << DEPTH_SHIFT | state.age << _AGE_SHIFT | bound | score << SCORE_SHIFT
-    )
+    slot = 0 if state.table[bucket, 0] == name or is_stale or depth_of(kept) <= depth_of(word) else 2
+    state.table[bucket, slot] = name
+    state.table[bucket, slot + 1] = word | state.age << _AGE_SHIFT | (ply & 1) << _SIDE_SHIFT

@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from horsemill.morris.engine.network import (
+from horsemill.morris.engine.evaluation.network import (
     FIRST_SCALE,
     NETWORK,
     OUTPUT_SHIFT,
