@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from horsemill.morris.engine.draws import may_repeat, outlasts_count, quiet_after, seems_drawn
+from horsemill.morris.engine.draws import may_repeat, outlasts_count, plies_left, quiet_after, seems_drawn
 from horsemill.morris.engine.evaluation.estimate import evaluate
 from horsemill.morris.engine.moves.generator import (
     ORDER_SHIFT,
@@ -66,7 +66,7 @@ def _holds_here(state: Any, key: int, known: int, depth: int, ply: int, quiet: i
     """Whether a stored score can be believed under this count and history."""
     score = abs(known >> SCORE_SHIFT)
     if score < PROVEN:
-        return not outlasts_count(state, key, quiet, depth + 1)
+        return bool(quiet + depth < state.ending_limit or depth < plies_left(state, key, quiet))
     if may_repeat(state, ply, quiet) and not shares_history(state, known, ply):
         return False
     return not outlasts_count(state, key, quiet, END - score)

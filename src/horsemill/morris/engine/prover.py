@@ -15,10 +15,11 @@ from horsemill.morris.engine.moves.generator import (
     takes,
     unpack,
 )
-from horsemill.morris.engine.moves.keys import FIRST_FREE_BIT, STONES
+from horsemill.morris.engine.moves.keys import STONES
 from horsemill.morris.engine.table import (
     AT_LEAST,
     AT_MOST,
+    FIRST_MARK,
     SCORE_SHIFT,
     depth_of,
     recall,
@@ -29,8 +30,8 @@ from horsemill.morris.engine.table import (
 from horsemill.morris.jit.primitives import inline, kernel, popcount
 from horsemill.morris.rules.stones import FEWEST_STONES
 
-# Each kind of question has keys of its own, apart from those of the selective search.
-_NEAR_DRAWS = FIRST_FREE_BIT << 2
+# Each kind of question has keys of its own: for a win, for a loss, and for either near a draw.
+_NEAR_DRAWS = FIRST_MARK << 2
 
 
 @inline
@@ -71,7 +72,7 @@ def is_forced(state: Any, key: int, bars: int, plies: int, ply: int, quiet: int)
     # An answer that no draw rule could touch holds in any game. Another holds in this search only, and is
     # stored with the quiet plies that it had room for.
     near_draws = may_repeat(state, ply, quiet) or outlasts_count(state, key, quiet, plies)
-    question = key | FIRST_FREE_BIT << attacks | (_NEAR_DRAWS if near_draws else 0)
+    question = key | FIRST_MARK << attacks | (_NEAR_DRAWS if near_draws else 0)
     room = min(plies_left(state, key, quiet), plies)
     known = recall(state, question, bars) if plies > 1 else 0
     if not near_draws or shares_history(state, known, ply):

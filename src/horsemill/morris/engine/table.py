@@ -9,9 +9,13 @@ from typing import Any
 import numpy as np
 
 from horsemill.morris.engine.evaluation.vectors import prefetch_bucket
-from horsemill.morris.engine.moves.keys import STEP_BITS, STONES
+from horsemill.morris.engine.moves.keys import FIRST_FREE_BIT, STEP_BITS, STONES
 from horsemill.morris.engine.state import TABLE_BITS
 from horsemill.morris.jit.primitives import inline, kernel
+
+_IN_USE, _LAST_BAR_BIT = FIRST_FREE_BIT, FIRST_FREE_BIT << 1
+#: From this bit on, a caller may mark a key to keep its entries apart from those of the selective search.
+FIRST_MARK = FIRST_FREE_BIT << 2
 
 AT_LEAST, AT_MOST = 1 << 40, 1 << 41
 SCORE_SHIFT = 43
@@ -26,8 +30,9 @@ assert 2 * STEP_BITS - 1 <= TABLE_BITS
 @inline
 def _place_of(key: int, bars: int) -> tuple[int, int]:
     """The bucket, and the name of the position within it."""
-    bucket = np.int64(np.uint64(key ^ key >> 29) * _MIXER >> _DROPPED_BITS)
-    return int(bucket ^ bars >> 1), key | (bars & 1) << 62
+    name = key | _IN_USE | (bars & 1) * _LAST_BAR_BIT
+    bucket = np.int64(np.uint64(name ^ name >> 29) * _MIXER >> _DROPPED_BITS)
+    return int(bucket ^ bars >> 1), name
 
 
 @inline

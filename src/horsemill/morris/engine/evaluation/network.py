@@ -54,8 +54,8 @@ NETWORK = np.dtype(
 #: Tables that turn a set of stones into words with a byte for each line: the stones on that line.
 LINE_WORDS = np.dtype((np.int64, (MOST_LINES // LINES_A_WORD, *BY_BYTE)))
 
+#: A network in real numbers. The sum of rows is clipped to 0..2, the second layer at 0; 1 is a sure win.
 Weights = dict[str, NDArray[np.floating]]
-"""A network in real numbers: the sum of rows is clipped to 0..2, the second layer at 0, and 1 is a sure win."""
 
 
 def lines_read(board: Board) -> list[tuple[int, ...]]:
