@@ -61,7 +61,8 @@ def test_moves_are_those_of_the_plain_rules(rules, random_positions):
 
 def test_moves_are_those_of_the_plain_rules_under_any_switches():
     chance, met = random.Random(0), Counter()
-    for rules in [GRID] * 5 + [random_rules(chance) for _ in range(120)]:
+    crowded = [random_rules(chance, ("six",), stones=8, slide_early=False) for _ in range(25)]
+    for rules in [GRID] * 3 + crowded + [random_rules(chance) for _ in range(70)]:
         for position in random_line(chance, rules, 50):
             if not position.is_over():
                 met["two captures"] += any(len(move.captures) == 2 for move in check_moves(position))

@@ -13,7 +13,7 @@ from horsemill.morris.engine.moves.keys import FIRST_FREE_BIT, STEP_BITS, STONES
 from horsemill.morris.engine.state import TABLE_BITS
 from horsemill.morris.jit.primitives import inline, kernel
 
-_IN_USE, _LAST_BAR_BIT = FIRST_FREE_BIT, FIRST_FREE_BIT << 1
+_LAST_BAR_BIT = FIRST_FREE_BIT << 1
 #: From this bit on, a caller may mark a key to keep its entries apart from those of the selective search.
 FIRST_MARK = FIRST_FREE_BIT << 2
 
@@ -28,22 +28,22 @@ assert 2 * STEP_BITS - 1 <= TABLE_BITS
 
 
 @inline
-def _place_of(key: int, bars: int) -> tuple[int, int]:
+def _place_of(state: Any, key: int, bars: int) -> tuple[int, int]:
     """The bucket, and the name of the position within it."""
-    name = key | _IN_USE | (bars & 1) * _LAST_BAR_BIT
+    name = key | state.rules.flying * FIRST_FREE_BIT | (bars & 1) * _LAST_BAR_BIT
     bucket = np.int64(np.uint64(name ^ name >> 29) * _MIXER >> _DROPPED_BITS)
     return int(bucket ^ bars >> 1), name
 
 
 @inline
 def prefetch(state: Any, key: int, bars: int) -> None:
-    prefetch_bucket(state, _place_of(key, bars)[0])
+    prefetch_bucket(state, _place_of(state, key, bars)[0])
 
 
 @kernel
 def recall(state: Any, key: int, bars: int) -> int:
     """The word stored for a position, or 0."""
-    bucket, name = _place_of(key, bars)
+    bucket, name = _place_of(state, key, bars)
     if state.table[bucket, 0] == name:
         return int(state.table[bucket, 1])
     return int(state.table[bucket, 3]) if state.table[bucket, 2] == name else 0
@@ -68,7 +68,7 @@ def word_of(move: int, depth: int, bound: int, score: int) -> int:
 @inline
 def remember(state: Any, key: int, bars: int, ply: int, word: int) -> None:
     """The first entry of a bucket keeps the deepest work of this search, and the second the latest."""
-    bucket, name = _place_of(key, bars)
+    bucket, name = _place_of(state, key, bars)
     kept = state.table[bucket, 1]
     is_stale = kept >> _AGE_SHIFT & 255 != state.age
     slot = 0 if state.table[bucket, 0] == name or is_stale or depth_of(kept) <= depth_of(word) else 2
