@@ -37,7 +37,7 @@ def successors(rules, key, bars, moves, afters):
             generator.bars_after(rules, key, bars, moves[index]),
         )
         afters[index, 0], afters[index, 1] = after, barred
-        afters[index, 2] = generator.is_over(rules, after, barred) + generator.is_drawn_full(rules, after)
+        afters[index, 2] = generator.is_over(rules, after) + generator.is_drawn_full(rules, after)
     return count
 
 
@@ -61,15 +61,19 @@ def test_moves_are_those_of_the_plain_rules(rules, random_positions):
 
 def test_moves_are_those_of_the_plain_rules_under_any_switches():
     chance, met = random.Random(0), Counter()
-    crowded = [random_rules(chance, ("six",), stones=8, slide_early=False) for _ in range(25)]
-    for rules in [GRID] * 3 + crowded + [random_rules(chance) for _ in range(70)]:
+    for rules in [GRID] * 3 + [random_rules(chance) for _ in range(70)]:
         for position in random_line(chance, rules, 50):
             if not position.is_over():
                 met["two captures"] += any(len(move.captures) == 2 for move in check_moves(position))
                 met["bars"] += bool(position.barred)
-            met["full"] += position.ending() == "the board is full"
-    assert len(met) == 3
-    assert min(met.values()) >= 3, met
+    assert min(met["two captures"], met["bars"]) > 5
+
+
+@pytest.mark.parametrize("rules", ["six,stones=8", "six,stones=8,full-board=loss,flying=yes"])
+def test_the_last_placement_fills_the_board(engine, rules):
+    position = Position.parse("WBW/BWB/BWBW/WBW/BW. b 0 1", rules)
+    check_moves(position)
+    assert engine.search(position, depth=2).value == ("win" if "loss" in rules else "draw")
 
 
 @pytest.mark.parametrize(

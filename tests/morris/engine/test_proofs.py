@@ -13,7 +13,6 @@ from horsemill.morris.engine.results import END, LARGEST_ESTIMATE
 from horsemill.morris.rules.draws import NO_DRAWS, DrawRules, Standing
 from horsemill.morris.rules.rule_set import RULE_SETS
 
-
 # White has two plies left. e3-d3 would win in five without the count, and only a capture wins with it.
 COUNT_98 = "**@O*@@@/***OO*OO/*****O*O w m s 7 0 4 0 0 0 0 0 0 0 0 98 60"
 

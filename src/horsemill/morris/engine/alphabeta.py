@@ -78,9 +78,9 @@ def _final_score(state: Any, key: int, ply: int) -> int:
 
 
 @inline
-def _estimate(state: Any, key: int, bars: int, ply: int) -> int:
+def _estimate(state: Any, key: int, ply: int) -> int:
     state.nodes += 1
-    return _final_score(state, key, ply) if is_over(state.rules, key, bars) else evaluate(state, key)
+    return _final_score(state, key, ply) if is_over(state.rules, key) else evaluate(state, key)
 
 
 @inline
@@ -95,7 +95,7 @@ def _last_ply(
     for index in range(count):
         move = pick_move(moves, index, count) if index < 3 else moves[index]
         after, barred = played(key, move), bars_after(state.rules, key, bars, move)
-        score = -_estimate(state, after, barred, ply + 1)
+        score = -_estimate(state, after, ply + 1)
         if score < PROVEN and seems_drawn(state, after, barred, ply + 1, quiet_after(key, move, quiet)):
             score = 0
         if score > best:
@@ -137,8 +137,7 @@ def _order_by_estimate(state: Any, key: int, bars: int, ply: int, favourite: int
     for index in range(list_moves(state.rules, key, bars, moves)):
         move = moves[index]
         if move & STONES != favourite:
-            after, barred = played(key, move), bars_after(state.rules, key, bars, move)
-            moves[kept] = move | -_estimate(state, after, barred, ply + 1) << ORDER_SHIFT
+            moves[kept] = move | -_estimate(state, played(key, move), ply + 1) << ORDER_SHIFT
             kept += 1
     return kept
 
@@ -155,7 +154,7 @@ def search(state: Any, key: int, bars: int, depth: int, alpha: int, beta: int, p
     """Fail-soft principal variation search. The result means nothing once the node limit is passed."""
     prefetch(state, key, bars)
     state.nodes += 1
-    if is_over(state.rules, key, bars):
+    if is_over(state.rules, key):
         return _final_score(state, key, ply)
     if seems_drawn(state, key, bars, ply, quiet):
         return 0

@@ -64,7 +64,7 @@ def is_forced(state: Any, key: int, bars: int, plies: int, ply: int, quiet: int)
     """
     state.nodes += 1
     rules, attacks = state.rules, plies & 1
-    if is_over(rules, key, bars):
+    if is_over(rules, key):
         return 0 if is_drawn_full(rules, key) else 1 - attacks
     if plies == 0 or _is_out_of_reach(rules, key, plies) or is_drawn(state, key, bars, ply, quiet):
         return 0

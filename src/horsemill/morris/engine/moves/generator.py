@@ -78,8 +78,11 @@ def _takeable(rules: Any, stones: int) -> int:
 
 
 @inline
-def is_over(rules: Any, key: int, bars: int) -> bool:
-    """Whether the side to move has no move. It has then lost, unless `is_drawn_full`."""
+def is_over(rules: Any, key: int) -> bool:
+    """Whether the side to move has no move. It has then lost, unless `is_drawn_full`.
+
+    A bar never blocks a side: a stone of the mill that the barred step would close can slide there too.
+    """
     mover, other, in_hand, _ = unpack(key)
     stones = popcount(mover) + in_hand
     if stones < FEWEST_STONES:
@@ -89,12 +92,7 @@ def is_over(rules: Any, key: int, bars: int) -> bool:
     empty = rules.full & ~(mover | other)
     if stones == FEWEST_STONES and rules.flying:
         return bool(empty == 0)
-    reach = 0
-    if bars & STEP_MASK:
-        origin = bars >> POINT_BITS & POINT_MASK
-        reach = rules.neighbours[origin] & ~(1 << (bars & POINT_MASK))
-        mover ^= 1 << origin
-    return bool((reach | looked_up(rules.next_to, mover)) & empty == 0)
+    return bool(looked_up(rules.next_to, mover) & empty == 0)
 
 
 @inline
