@@ -1,6 +1,9 @@
 """`show`, `perft` and `convert`."""
 
+import errno
 import json
+import os
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -133,6 +136,10 @@ def test_convert_says_what_is_left_out(morris):
         (["show", LINE, "--out", "a.svg"], "--svg"),
         (["show", "grid.txt", "--svg", "--out", "grid.txt"], "is the input"),
         (["perft", LINE, "--depth", "-1"], "--depth"),
+        (["convert", "games.pgn", "--out", "games.pdf"], "no .pdf file"),
+        (["convert", "games.pgn", "--out", "nowhere/games.pgn"], "no folder"),
+        (["show", LINE, "--svg", "--out", "a.png"], "no .png file"),
+        (["show", LINE, "--rules", "classic,full-board=loss"], "full-board=loss makes no sense"),
         (["convert", "missing.pgn"], "missing.pgn: no such file"),
         (["convert", "binary"], "binary: binary data"),
         (["convert", "empty"], "empty: no game found"),
@@ -151,3 +158,51 @@ def test_a_pipe_carries_names_whatever_the_consoles_encoding():
     record = '[White "Zoë 王"]\n1. d6 *'
     done = run_program("horsemill", "morris", "convert", "-", stdin=record, env={"PYTHONIOENCODING": "ascii"})
     assert Game.parse(done.stdout).tags["White"] == "Zoë 王"
+
+
+@pytest.mark.parametrize(
+    "command", [["show"], ["perft", "--depth", "1"], ["convert"]], ids=lambda words: words[0]
+)
+def test_the_encoding_can_be_named(morris, tmp_path, command):
+    (tmp_path / "old.pgn").write_bytes('[White "Ян"]\n1. d6 *'.encode("cp866"))
+    status, out, _ = morris(*command, "old.pgn", "--json", "--encoding", "cp866")
+    assert (status, objects(out)[0].get("tags", {"White": "Ян"})["White"]) == (0, "Ян")
+    assert morris(*command, "old.pgn", "--encoding", "utf-8")[2].startswith(
+        "horsemill: old.pgn: not all of it"
+    )
+
+
+def test_moves_may_be_typed_in_place_of_a_position(morris):
+    (shown,) = objects(morris("show", "b2", "a3", "--rules", "three,flying=yes", "--json")[1])
+    assert (shown["position"], shown["rules"]) == ("B../.W./... w 2 2", "three,flying=yes")
+    assert morris("perft", "1. c4", "--rules", "six", "--depth", "2")[1] == f"{15 * 14}\n"
+
+
+def test_convert_does_not_replace_what_standard_input_reads(morris, tmp_path, monkeypatch):
+    before = (tmp_path / "games.pgn").read_bytes()
+    with (tmp_path / "games.pgn").open() as redirected:
+        monkeypatch.setattr(sys, "stdin", redirected)
+        status, _, err = morris("convert", "-", "--out", "games.pgn")
+    assert (status, (tmp_path / "games.pgn").read_bytes()) == (2, before)
+    assert "is the input" in err
+
+
+@pytest.mark.parametrize(
+    "command", [["convert", "grid.txt"], ["show", LINE, "--svg"]], ids=lambda words: words[0]
+)
+def test_a_full_disk_is_named_and_costs_no_file(morris, tmp_path, monkeypatch, command):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr(os, "fsync", full)
+    assert morris(*command, "--out", "list.txt") == (
+        1,
+        "",
+        "horsemill: cannot write list.txt: the disk is full\n",
+    )
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_older_fen_comes_with_a_warning(morris):
+    assert "Sanmill no longer reads fen12" in morris("convert", LINE, "--to", "fen12")[2]

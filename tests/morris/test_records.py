@@ -254,7 +254,7 @@ def test_games_are_read_as_a_stream():
         ("1. d6 d2 2. f4 b4 4. a1", "*", "move 3 is numbered 4"),
         ("1. d6 d2 3. f4", "*", "move 2 is numbered 3"),
         ("1... d6 2. d2", "*", "announces Black"),
-        *((text, "*", "read as a comment") for text in ("d6; d2; f4", "5;13;20")),
+        *((text, "*", "read as a comment") for text in ("d6 ; d2 ; f4", "5 ;13;20")),
         ("1. d6 {oops d2 2. f4 {good} b4", "*", "is a '}' missing"),
         *((f"{title}\n1. d6", "*", "passed over") for title in ("Opening d6", "[Rules tournament]")),
         ("Opening d6 study\nd6", "*", "passed over as a title"),

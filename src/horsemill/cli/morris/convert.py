@@ -72,6 +72,8 @@ def _suffixes(format: str | None, as_json: bool) -> list[str]:
 def _texts(games: Iterable[Game], format: str) -> Iterator[str]:
     writer = WRITERS[format]
     told: set[str] = set()
+    if format in ("fen11", "fen12", "fen16"):
+        warn(f"Sanmill no longer reads {format}: --to fen writes what it does")
     for number, game in enumerate(games):
         if untold := [part for part in writer.left_out(game) if part not in told]:
             warn(f"the {format} format cannot hold {listed(untold)}")

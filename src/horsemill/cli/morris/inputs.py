@@ -134,7 +134,7 @@ def _names_file(text: str) -> bool:
 
 def _is_notation(text: str) -> bool:
     """Whether the text is meant as a position or as moves, and is no mistyped name of a file."""
-    return formats.is_position(text) or "\n" in text or bool(_TYPED_MOVES.match(text))
+    return formats.is_entry(text, CLASSIC.board) or "\n" in text or bool(_TYPED_MOVES.match(text))
 
 
 def _typed(text: str, rules: Rules | None) -> list[Game]:

@@ -6,8 +6,8 @@
     pasted.py     decides between those two readers, for text that may be either
     writing/      games as PGN, PlayOK records and move lists
 
-Readers and writers share tags.py, notation.py (moves and their numbers) and sanmill.py (that program's names
-for rules). other_rules.py finds the rule sets under which a refused text would have been read.
+Readers and writers share tags.py, notation.py (moves and their numbers), and sanmill.py and settings.py (that
+program's names for rules). other_rules.py finds the rule sets under which a refused text would be read.
 
 Other packages import the names of `__init__.pyi`. They load on first use, so the rules import no format.
 """

@@ -8,6 +8,7 @@ from .positions.fen import write_fen as write_fen
 from .positions.grid import read_stones as read_stones
 from .positions.grid import write_grid as write_grid
 from .positions.grid import write_stones as write_stones
+from .positions.reader import is_entry as is_entry
 from .positions.reader import is_position as is_position
 from .positions.reader import read_position as read_position
 from .positions.reader import read_positions as read_positions

@@ -10,6 +10,8 @@ from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.wording import plain, quote
 
 GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+# Braces cannot hold a brace, and Sanmill stops reading at the other kind of comment. So these stand in.
+BRACES_AWAY, BRACES_BACK = str.maketrans("{}", "\u2774\u2775"), str.maketrans("\u2774\u2775", "{}")
 
 _NUMERIC = re.compile(r"(?:([0-9]+)-)?([0-9]+(?:x[0-9]+)*)")
 _WITHOUT_DASH = re.compile(r"(?<=^[a-i][1-9])(?=[a-i][1-9])")
@@ -23,7 +25,7 @@ def move_number(game: Game, ply: int) -> int:
 @lru_cache(maxsize=8192)
 def read_move(text: str, board: Board, numeric: bool) -> Move:
     """`numeric`: the points have PlayOK's numbers, from 1 in reading order."""
-    text = re.sub("-?/(?=[xX])", "", plain(text).replace("→", "-").replace("->", "-"))
+    text = re.sub("-?/(?=[xX])", "", plain(text).replace("→", "-").replace("->", "-").replace(">", "-"))
     if text.lower() in ("p", "pass", "--"):
         raise IllegalMoveError(f"{quote(text)} is illegal: a player may not pass")
     if not numeric:

@@ -9,6 +9,7 @@ from horsemill.morris.formats.lines import MAX_LINE, OnError, Source, numbered_l
 from horsemill.morris.formats.other_rules import read_under
 from horsemill.morris.formats.positions.diagram import DrawingRows, check_drawing, is_drawing_top
 from horsemill.morris.formats.positions.fen import DIALECTS, read_fen
+from horsemill.morris.formats.positions.foreign import ForeignRows, is_foreign, refusal
 from horsemill.morris.formats.positions.grid import empty_rows, is_title, read_stones
 from horsemill.morris.formats.positions.oneline import read_oneline
 from horsemill.morris.rules.board import Board
@@ -73,6 +74,8 @@ def read_setup(line: str, rules: Rules) -> Setup:
         raise ParseError(
             "this is a game, not a position: `horsemill morris convert --to position` gives its end"
         )
+    if is_foreign(text):
+        raise refusal(rules)
     if "/" not in board and not _BOARD.match(text):
         raise ParseError(
             f"{quote(text)} is not a position: give a line like '{Position.start(rules)}', a FEN or a grid"
@@ -158,9 +161,16 @@ def is_grid_top(line: str, board: Board) -> bool:
 
 def is_entry(line: str, board: Board) -> bool:
     """Whether a position in any form begins on this line."""
-    return (
-        is_position(line) or is_drawing_top(line) or is_grid_top(line, board) or _is_flawed_row(line, board)
-    )
+    return is_position(line) or bool(rows_from(0, line, board)) or _is_flawed_row(line, board)
+
+
+def rows_from(number: int, line: str, board: Board) -> "Rows | None":
+    """What collects the further lines, if this one is the top of a board."""
+    if is_drawing_top(line):
+        return DrawingRows(number, line)
+    if not line.lstrip()[:1].isdigit() and is_grid_top(line, board):
+        return GridRows(number, line, board)
+    return ForeignRows(number, line) if is_foreign(line) else None
 
 
 class GridRows:
@@ -191,8 +201,11 @@ class GridRows:
         return "\n".join(self._lines)
 
 
+Rows = GridRows | DrawingRows | ForeignRows
+
+
 def _entries(lines: Iterator[tuple[int, str]], board: Board) -> Iterator[tuple[int, str]]:
-    grid: GridRows | DrawingRows | None = None
+    grid: Rows | None = None
     begun = False
     for number, line in lines:
         if grid:
@@ -202,12 +215,12 @@ def _entries(lines: Iterator[tuple[int, str]], board: Board) -> Iterator[tuple[i
             grid = None
         if not plain(line).strip() or line.lstrip().startswith("#"):
             continue
-        if is_drawing_top(line):
-            grid, begun = DrawingRows(number, line), True
-            continue
         if not is_position(line) and not _RECORD.match(line):
-            if is_grid_top(line, board) or _is_flawed_row(line, board):
-                grid, begun = GridRows(number, line, board), True
+            grid = rows_from(number, line, board)
+            if not grid and _is_flawed_row(line, board):
+                grid = GridRows(number, line, board)
+            if grid:
+                begun = True
                 continue
             if not begun and (is_title(line) or not line.strip(" \t=-_~")):
                 continue

@@ -1,57 +1,25 @@
 """Group tokens into one record a game, holding no more than one game at a time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from horsemill.errors import InputError, LimitError, ParseError
 from horsemill.morris.formats.lines import MAX_GAME, MAX_NESTING
-from horsemill.morris.formats.records.titles import MOVE_LIKE
-from horsemill.morris.formats.records.tokens import LONGEST_MOVE, Token, is_for_black, number_of
+from horsemill.morris.formats.records.record import Record
+from horsemill.morris.formats.records.titles import HEADING, MOVE_LIKE
+from horsemill.morris.formats.records.tokens import LONGEST_MOVE, Token, is_for_black, is_placement, number_of
 from horsemill.morris.formats.tags import read_tag
 from horsemill.morris.rules.wording import DASHES, quote
 
-_Value = TypeVar("_Value")
-
 _JOINERS = f"xX×-/>→{DASHES}"
 _MOST_TITLES = 100
+_MOST_SETTINGS = 1000
 _NUMBERED = re.compile(r"\d+\.")
 _POINT = r"(?:[a-g][1-7]|(?:1\d|2[0-4]|[1-9])(?!\d))"
 _ONLY_MOVES = re.compile(rf"(?:[\s;,]*+(?:\d{{1,3}}\.\s*+)?{_POINT}(?:[-x]{_POINT}){{0,3}}+)++[\s;]*+", re.I)
+_BLACK_FIRST = re.compile(r'(?:.*[;,|\t])?[\s"]*+black[\s"]*[;,|\t][\s"]*+white\b', re.IGNORECASE)
 _COMMENTS = ("comment", "remark")
-
-
-@dataclass(slots=True)
-class Record:
-    """One game as it was written, before any move is checked."""
-
-    tags: dict[str, str] = field(default_factory=dict)
-    tag_lines: dict[str, int] = field(default_factory=dict)
-    setup: Token | None = None
-    tokens: list[Token] = field(default_factory=list)
-    result: Token | None = None
-    warnings: list[str] = field(default_factory=list)
-    error: InputError | None = None
-    has_moves: bool = False
-
-    def is_game(self) -> bool:
-        return bool(self.tags or self.setup or self.has_moves or self.result or self.error)
-
-    def warn(self, line: int, doubt: str) -> None:
-        if not self.error:  # A refused game may be of any size, and nobody sees its warnings.
-            self.warnings.append(f"line {line}: {doubt}")
-
-    def refuse(self, kind: type[InputError], line: int, cause: str) -> None:
-        """Keep the first fault. The rest of the game is still scanned, to find where the next begins."""
-        self.error = self.error or kind(cause, f"line {line}")
-
-    def read_tag(self, name: str, read: Callable[[str], _Value]) -> _Value | None:
-        """What `read` makes of a tag, if the record has it. An error names the tag's line."""
-        try:
-            return read(self.tags[name]) if name in self.tags else None
-        except InputError as error:
-            raise error.at(f"line {self.tag_lines[name]}") from None
 
 
 def split_records(tokens: Iterable[Token]) -> Iterator[Record]:
@@ -71,6 +39,7 @@ def split_records(tokens: Iterable[Token]) -> Iterator[Record]:
         raise
     if gatherer.record.is_game():
         gatherer.place_last_titles()
+        gatherer.place_last_settings()
         yield gatherer.close()
 
 
@@ -81,6 +50,10 @@ class _Gatherer:
         self.titles: list[Token] = []
         #: Comments on the lines below the result, which may belong to this game or to the next.
         self._trailing: list[Token] = []
+        #: The settings above the moves, and those below them, which belong to the next game if there is one.
+        self._settings: list[Token] = []
+        self._next_settings: list[Token] = []
+        self._is_titled = self._is_numbered = False
         self._opened: list[int] = []
         self._last = Token("", "", 0)
         self._last_word: int | None = None
@@ -88,10 +61,14 @@ class _Gatherer:
 
     def ends_before(self, token: Token) -> bool:
         record, kind = self.record, token.kind
-        if record.result:
-            return kind not in ("title", *_COMMENTS) and self._follows_result(token, record.result)
-        if kind == "word":
+        if kind in ("title", "setting", *_COMMENTS):
             return False
+        if self._next_settings:
+            return True
+        if record.result:
+            return self._follows_result(token, record.result)
+        if kind == "word":
+            return bool(self.titles) and record.has_moves and self._is_headed(token)
         if kind == "number":
             return token.line > self._last.line and record.has_moves and self._restarts(token)
         if kind == "position":
@@ -100,6 +77,20 @@ class _Gatherer:
             first_tag = next(iter(record.tags), "")
             return bool(record.has_moves or record.setup) or read_tag(token.text)[0] == first_tag
         return kind == "bad tag" and record.has_moves
+
+    def _is_headed(self, move: Token) -> bool:
+        """Whether the titles above this move are the heading of a game that has no move numbers."""
+        first = self.titles[0]
+        if (
+            self._opened
+            or not is_placement(move)
+            or any(MOVE_LIKE.fullmatch(word) for title in self.titles for word in title.text.split())
+        ):
+            return False
+        is_set_apart = self._is_titled or first.line > self._last.line + 1
+        return any(HEADING.match(title.text) for title in self.titles) or (
+            is_set_apart and not self._is_numbered
+        )
 
     def _restarts(self, number: Token) -> bool:
         in_variation = self._last.kind == "open" or (self._opened and self._last.kind in _COMMENTS)
@@ -114,8 +105,19 @@ class _Gatherer:
             self._trailing.clear()
         if token.kind == "number" and (title := self._as_title()):
             following.titles.append(title)
-            self.record = Record()
+            self.record = replace(self.record, tokens=[], has_moves=False)
         following.titles += self.titles
+        following._settings = self._next_settings
+        if self._settings:
+            self.record.take_settings(self._settings)
+        settings, line = self.record.settings, self.record.settings_line
+        following.record = replace(
+            following.record, settings=settings, settings_line=line, inherits_settings=True
+        )
+        is_headed = token.kind == "word" and not (self.record.result or self._next_settings)
+        if is_headed and not any(HEADING.match(title.text) for title in self.titles):
+            title = self.titles[0]
+            following.record.warn(title.line, f"{quote(title.text)} was read as the heading of a new game")
         return following
 
     def _closing_comments_end_before(self, token: Token) -> bool:
@@ -148,7 +150,12 @@ class _Gatherer:
         if kind == "title":
             self._add_title(token)
             return
+        if kind == "setting":
+            settings = self._next_settings if record.has_moves or record.result else self._settings
+            settings += [token][: _MOST_SETTINGS - len(settings)]
+            return
         if self.titles and not record.result:
+            self._is_titled = True
             self._place_titles()
         self._size += len(token.text) + 1
         if self._size > MAX_GAME:
@@ -164,6 +171,7 @@ class _Gatherer:
         elif kind == "word":
             self._add_word(token)
         elif kind == "number":
+            self._is_numbered = True
             self._keep(token)
         else:
             self._add_other(token)
@@ -177,7 +185,7 @@ class _Gatherer:
             is_slip = token.line == self._last.line + 1 and (numbered or len(token.text.split()) == 1)
         else:
             is_slip = numbered and bool(record.tags)
-        if is_slip and not record.result:
+        if is_slip and not record.result and not HEADING.match(token.text):
             record.has_moves = True
             self._refuse_prose(token)
         elif len(self.titles) < _MOST_TITLES:
@@ -264,6 +272,9 @@ class _Gatherer:
         for title in self.titles:
             if self.record.has_moves and not self.record.result:
                 self._refuse_prose(title)
+            elif _BLACK_FIRST.match(title.text):
+                cause = "the first column is Black's, but White moves first: put White's column first"
+                self.record.refuse(ParseError, title.line, cause)
             elif MOVE_LIKE.search(title.text) or title.text.startswith("["):
                 self._warn_of(title)
         self.titles.clear()
@@ -275,11 +286,21 @@ class _Gatherer:
         for title in self.titles:
             self._warn_of(title)
 
+    def place_last_settings(self) -> None:
+        """Settings below the last game are its own, unless it has some."""
+        if self._next_settings and (self._settings or self.record.settings):
+            self.record.warn(
+                self._next_settings[0].line, "no game follows these settings: they belong above their game"
+            )
+        self._settings = self._settings or ([] if self.record.settings else self._next_settings)
+
     def _warn_of(self, title: Token) -> None:
         self.record.warn(title.line, f"{quote(title.text)} was passed over as a title or note")
 
     def close(self) -> Record:
         self.record.tokens += self._trailing
+        if self._settings:
+            self.record.take_settings(self._settings)
         if self._opened:
             self.record.refuse(ParseError, self._opened[-1], "the variation opened by '(' is never closed")
         return self.record

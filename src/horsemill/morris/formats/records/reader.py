@@ -1,6 +1,7 @@
 """Read games from records of any format."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,15 +13,20 @@ from horsemill.morris.formats.lines import OnError, Source, numbered_lines
 from horsemill.morris.formats.notation import move_number
 from horsemill.morris.formats.other_rules import read_under
 from horsemill.morris.formats.positions.reader import Setup, read_entry, read_setup
-from horsemill.morris.formats.records.gathering import Record, split_records
+from horsemill.morris.formats.records.gathering import split_records
+from horsemill.morris.formats.records.record import Record
 from horsemill.morris.formats.records.replay import replay
 from horsemill.morris.formats.records.rules_of import variant_of
+from horsemill.morris.formats.records.splitting import split_bare_moves
 from horsemill.morris.formats.records.tokens import tokenize
 from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.game import UNFINISHED, Game
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.morris.rules.wording import quote
+
+_POINT_ZERO = re.compile(r"(?<![0-9])0++(?![0-9])")
+_NUMBERING = "name the points, like d6, or number them in reading order from 1 (a7) to 24 (g1)"
 
 
 def read_games(
@@ -38,8 +44,10 @@ def read_games(
     """
     chosen, default = None if rules is None else Rules.named(rules), Rules.named(default)
     tokens = tokenize(numbered_lines(source, encoding), (chosen or default).board)
+    is_legal = partial(_is_legal, chosen=chosen, default=default)
+    records = (part for record in split_records(tokens) for part in split_bare_moves(record, is_legal))
     number = 0
-    for number, record in enumerate(split_records(tokens), 1):
+    for number, record in enumerate(records, 1):
         try:
             game = _game_of(record, chosen, default)
         except InputError as error:
@@ -53,14 +61,21 @@ def read_games(
         raise ParseError("no game found: expected PGN, a PlayOK record or moves such as 'd6 d2 f4'")
 
 
+def _is_legal(record: Record, chosen: Rules | None, default: Rules) -> bool:
+    trial = replace(record, tokens=list(record.tokens), warnings=[])
+    try:
+        numeric = _prepare_numbers(trial)
+        _played(trial, variant_of(trial, chosen, default, numeric=numeric).rules, numeric=numeric)
+    except InputError:
+        return False
+    return True
+
+
 def _game_of(record: Record, chosen: Rules | None, default: Rules) -> Game:
-    words = [token.text for token in record.tokens if token.kind == "word"]
-    numeric = 2 * sum(word[0].isdigit() for word in words) > len(words)
+    numeric = _prepare_numbers(record)
     variant = variant_of(record, chosen, default, numeric=numeric)
     if record.error:
         raise record.error
-    if numeric:
-        _drop_dotless_numbers(record, words)
     game = read_under(variant.rules, partial(_played, record, numeric=numeric), "game")
     game.draws = variant.draws
     _drop_ignored_draw_rules(game)
@@ -68,6 +83,22 @@ def _game_of(record: Record, chosen: Rules | None, default: Rules) -> Game:
     _check_final_position(game, record)
     game.warnings = record.warnings + game.warnings
     return game
+
+
+def _prepare_numbers(record: Record) -> bool:
+    """Whether the points are numbers. If so, settle which numbers are points, and doubt whose they are."""
+    words = [token for token in record.tokens if token.kind == "word"]
+    if 2 * sum(word.text[0].isdigit() for word in words) <= len(words):
+        return False
+    _drop_dotless_numbers(record, [word.text for word in words])
+    if zero := next((word for word in words if _POINT_ZERO.search(word.text)), None):
+        # This comes first, since a wrong numbering makes some earlier move look illegal.
+        cause = f"{quote(zero.text)} counts the points from 0, in an order that is not certain: {_NUMBERING}"
+        record.refuse(ParseError, zero.line, cause)
+    # A legal slide or capture bears the numbering out, and so do PlayOK's tags and move numbers.
+    if not record.tags and all(token.text.isdigit() and token.kind == "word" for token in record.tokens):
+        record.warn(words[0].line, f"the numbers were read as PlayOK's, but programs differ: {_NUMBERING}")
+    return True
 
 
 def _drop_dotless_numbers(record: Record, words: list[str]) -> None:

@@ -1,9 +1,10 @@
 """Play a record's moves, comments and variations into a game, checking every move."""
 
 from collections import defaultdict
+from itertools import islice
 
 from horsemill.errors import InputError, ParseError
-from horsemill.morris.formats.notation import GLYPHS, move_number, read_move
+from horsemill.morris.formats.notation import BRACES_BACK, GLYPHS, move_number, read_move
 from horsemill.morris.formats.records.tokens import LONGEST_MOVE, Token, is_for_black, number_of
 from horsemill.morris.formats.tags import is_set_up
 from horsemill.morris.rules.game import Game
@@ -16,6 +17,12 @@ _NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
 def replay(game: Game, tokens: list[Token], *, numeric: bool) -> None:
     """`numeric`: points have PlayOK's numbers."""
     _Replay(game, numeric).run(tokens)
+
+
+def _last_move(tokens: list[Token]) -> int | None:
+    """Where the main line's last move is, unless a variation follows it."""
+    places = (place for place in reversed(range(len(tokens))) if tokens[place].kind in ("word", "close"))
+    return next((place for place in islice(places, 1) if tokens[place].kind == "word"), None)
 
 
 class _Replay:
@@ -43,8 +50,12 @@ class _Replay:
             "open": self._open,
             "close": self._close,
         }
-        for token in tokens:
-            actions[token.kind](token)
+        last = _last_move(tokens)
+        for place, token in enumerate(tokens):
+            if place == last and self._lacks_its_capture(token):
+                actions["glyph"] = lambda _: None
+            else:
+                actions[token.kind](token)
         for node, comments in self._comments.items():
             node.comment = " ".join(comments)
 
@@ -68,6 +79,21 @@ class _Replay:
             raise error.at(f"{place}, written {plain(text)}" if self._numeric and move else place) from None
         if self._opening is not None:
             self._node.starting_comment, self._opening = " ".join(self._opening), None
+
+    def _lacks_its_capture(self, token: Token) -> bool:
+        """Programs that take in a second action may stop between the two. Half a turn is left out."""
+        try:
+            step = read_move(token.text[:LONGEST_MOVE].rstrip("xX"), self._game.rules.board, self._numeric)
+        except InputError:
+            return False
+        turns = [] if step.captures else self._node.position.completions(step)
+        if not (turns and turns[0].captures):
+            return False
+        self._game.warnings.append(
+            f"line {token.line}: {step} closes a mill, but the record stops before the capture, "
+            "so the game ends before that move"
+        )
+        return True
 
     def _is_bare_number(self, text: str) -> bool:
         """Whether this is the number due next, written without its dot."""
@@ -96,7 +122,7 @@ class _Replay:
         self._node.nags.append(_NAGS.get(token.text) or int(token.text[1:]))
 
     def _comment(self, token: Token) -> None:
-        if text := " ".join(token.text.split()):
+        if text := " ".join(token.text.translate(BRACES_BACK).split()):
             (self._comments[self._node] if self._opening is None else self._opening).append(text)
 
     def _open(self, token: Token) -> None:

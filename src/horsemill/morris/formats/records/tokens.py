@@ -5,16 +5,23 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from horsemill.morris.formats.lines import MAX_GAME
-from horsemill.morris.formats.positions.diagram import DrawingRows, is_drawing_top
-from horsemill.morris.formats.positions.reader import GridRows, is_grid_top, is_position
-from horsemill.morris.formats.records.titles import moves_begin
+from horsemill.morris.formats.positions.reader import Rows, is_position, rows_from
+from horsemill.morris.formats.records.dialects import (
+    RING_AND_INDEX,
+    lines_of_json,
+    named_points,
+    usual_notation,
+)
+from horsemill.morris.formats.records.titles import HEADING, moves_begin
+from horsemill.morris.formats.settings import read_setting
 from horsemill.morris.formats.tags import RESULT, TAG
 from horsemill.morris.rules.board import Board
 from horsemill.morris.rules.wording import quote
 
 
 class Token(NamedTuple):
-    """`kind` is a group of `_TOKEN`, or tag, bad tag, comment, remark (after `;`), position, title, error."""
+    """`kind` is a group of `_TOKEN`, or one of: tag, bad tag, setting, position, title, error, comment, and
+    remark, which is a comment after `;`."""
 
     kind: str
     text: str
@@ -25,6 +32,7 @@ _TOKEN = re.compile(
     rf"""[\s,]*+(?:
         (?P<result>(?:{RESULT})(?![\w]))
       | (?P<number>[0-9]{{1,6}}(?:[.…]++(?:\ ?(?:\.\.++|…))?|:(?!\S)))
+      | (?P<pairs>{RING_AND_INDEX})
       | (?P<word>[^\s,.…!?$(){{}}\[\];]++)
       | (?P<glyph>[!?]{{1,2}}+|\$[0-9]{{1,3}}(?![0-9]))
       | (?P<open>\() | (?P<close>\)) | (?P<dots>[.…]++)
@@ -37,6 +45,12 @@ LONGEST_MOVE = 40
 _LONGEST_BROKEN_TAG = 500
 _DIGITS = re.compile("[0-9]{1,6}")
 _RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+|```+\w*+")
+_PLACEMENT = re.compile(r"(?:[a-i][1-9]|[0-9]{1,2}+)(?:x|$)", re.IGNORECASE)
+_THEN_MOVES = re.compile(r"\smoves\b:?", re.IGNORECASE)
+
+
+def is_placement(token: Token) -> bool:
+    return token.kind == "word" and bool(_PLACEMENT.match(token.text))
 
 
 def number_of(token: Token) -> int:
@@ -67,8 +81,8 @@ class _Scanner:
         self._comment: list[str] | None = None
         self._comment_line = self._comment_size = 0
         self._broken_tag: Token | None = None
-        self._grid: GridRows | DrawingRows | None = None
-        self._after_blank = False
+        self._grid: Rows | None = None
+        self._after_blank = self._below_moves = False
         self._open_variations = 0
 
     def take_tokens(self) -> list[Token]:
@@ -112,20 +126,29 @@ class _Scanner:
 
     def _read_line(self, line: str, number: int) -> None:
         text = line.strip().lstrip("> ")  # As a mail or a forum quotes it.
+        if text[:1] == "#" and HEADING.match(text):
+            self.tokens.append(Token("title", text.lstrip("# "), number))
         if not text or text[0] in "%#" or _RULER.fullmatch(text):
             return
         if text[0] == "[" and TAG.match(text):
             self._scan(text, 0, number)
+        elif lines := lines_of_json(text):
+            for each in lines:
+                self._scan(each, 0, number)
         elif text[0] not in "[{;" and is_position(text):
-            self.tokens.append(Token("position", text, number))
-        elif is_drawing_top(text):
-            self._grid = DrawingRows(number, text)
-        elif not text[0].isdigit() and is_grid_top(text, self._board):
-            self._grid = GridRows(number, line, self._board)
+            position, *moves = _THEN_MOVES.split(text, maxsplit=1)
+            self.tokens.append(Token("position", position, number))
+            self._scan("".join(moves), 0, number)
+        elif read_setting(text):
+            self.tokens.append(Token("setting", text, number))
+        elif rows := rows_from(number, line if line.lstrip()[0] != ">" else text, self._board):
+            self._grid = rows
         else:
-            start = moves_begin(text)
+            text = usual_notation(text)
+            start = moves_begin(text, set_apart=self._below_moves and self._after_blank)
             if start:
                 self.tokens.append(Token("title", text[:start].strip(), number))
+            self._below_moves |= start < len(text)
             self._scan(text, start, number)
 
     def _scan(self, line: str, at: int, number: int) -> None:
@@ -137,6 +160,8 @@ class _Scanner:
                     add(Token(kind, match[kind], number))
                 elif kind in ("open", "close", "dots"):
                     self._read_mark(Token(kind, match[kind], number))
+                elif kind == "pairs":
+                    add(_from_pairs(match[kind], number))
                 elif kind == "stray":
                     add(Token("error", f"stray {match[kind]!r} among the moves", number))
                 else:
@@ -163,7 +188,7 @@ class _Scanner:
         elif kind == "bracket":
             if tag := TAG.match(line, at - 1):
                 self.tokens.append(Token("tag", tag[0], number))
-                self._open_variations = 0
+                self._open_variations, self._below_moves = 0, False
                 return tag.end()
             rest = line[at - 1 :]
             if len(rest) < _LONGEST_BROKEN_TAG and _UNFINISHED_TAG.fullmatch(rest):
@@ -189,3 +214,13 @@ class _Scanner:
         self.tokens.append(Token("comment", "\n".join(self._comment), self._comment_line))
         self._comment = None
         return end + 1
+
+
+def _from_pairs(pairs: str, number: int) -> Token:
+    if move := named_points(pairs):
+        return Token("word", move, number)
+    cause = (
+        f"{quote(pairs)} is not Sanmill's ring (1 to 3) and index (1 to 8), and other programs' pairs are "
+        "not certain: name the points, like d6 or d6-d5xc3"
+    )
+    return Token("error", cause, number)

@@ -23,8 +23,9 @@ def wrapped(words: Iterable[str]) -> str:
     lines: list[list[str]] = [[]]
     width = 0
     for word in words:
-        # A line that begins with a bracket could be taken for the next game's first tag.
-        if lines[-1] and width + len(word) > _WIDTH and not word.startswith("["):
+        # A line that begins with a bracket could be taken for the next game's first tag, and one that
+        # begins with % is skipped.
+        if lines[-1] and width + len(word) > _WIDTH and not word.startswith(("[", "%")):
             lines.append([])
             width = 0
         lines[-1].append(word.rstrip("\n"))

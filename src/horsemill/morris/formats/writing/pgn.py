@@ -1,8 +1,11 @@
 """Write PGN as Sanmill reads it, with a Rules tag. This is the format of saved games."""
 
+import re
+from itertools import pairwise
+
 from horsemill.errors import InputError, LimitError
 from horsemill.morris.formats.lines import MAX_NESTING
-from horsemill.morris.formats.notation import GLYPHS, move_number
+from horsemill.morris.formats.notation import BRACES_AWAY, GLYPHS, move_number
 from horsemill.morris.formats.sanmill import variant_name
 from horsemill.morris.formats.tags import (
     PLAYOK_ADDRESS,
@@ -16,6 +19,8 @@ from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.node import GameNode
 
 _LAST_NAG = 999
+# Sanmill takes any text with these words for a GoldToken record, unless a line ends between them.
+_LIKE_GOLDTOKEN = re.compile("Place to|, take$| ->$")
 
 
 def write_pgn(game: Game) -> str:
@@ -36,13 +41,13 @@ def _write_line(game: Game, first: GameNode, words: list[str], depth: int) -> No
         before = _comment(node.starting_comment)
         after = _comment(node.comment)
         words += [*before, _turn(game, node, renumber=interrupted or bool(before)), *after]
-        siblings = node.parent.children if node.parent else ()
-        variations = siblings[1:] if siblings[0] is node else ()
+        # A variation's first move has its siblings written by the line above.
+        variations = node.parent.children[1:] if node.parent and not (depth and node is first) else ()
         for variation in variations:
             opening = len(words)
             _write_line(game, variation, words, depth + 1)
             words[opening] = "(" + words[opening]
-            words[-1:] = [words[-1], ")"] if words[-1].endswith("\n") else [words[-1] + ")"]
+            words[-1] += ")"
         interrupted = bool(after or variations)
 
 
@@ -59,11 +64,12 @@ def _turn(game: Game, node: GameNode, *, renumber: bool) -> str:
 
 
 def _comment(text: str) -> list[str]:
-    words = printable(text).split()
+    words = printable(text).translate(BRACES_AWAY).split()
     if not words:
         return []
-    if "{" in text or "}" in text:  # Braces cannot hold one, but a comment to the end of the line can.
-        return [f"; {' '.join(words)}\n"]
+    for place, pair in enumerate(pairwise(words)):
+        if _LIKE_GOLDTOKEN.search(" ".join(pair)):
+            words[place] += "\n"
     words[0] = "{" + words[0]
     words[-1] += "}"
     return words

@@ -1,0 +1,78 @@
+"""Lines of moves as other programs and spreadsheets write them, put into the usual notation."""
+
+import json
+import re
+
+from horsemill.morris.formats.positions.fen import rings_of
+from horsemill.morris.rules.boards import NINE
+
+_POINT = r"(?:[a-i][1-9]|\d\d?)"
+_MOVE = rf"(?:x?{_POINT}(?:(?:\s?(?:->|[-x])\s?|(?=[a-i])){_POINT}){{0,3}}+[!?]{{0,2}}+|1/2-1/2|\*)"
+_MAY_BE_A_DIALECT = re.compile(r"""[\[\]"';|]|\bt(?:o|ake)\b""", re.IGNORECASE)
+_NAME = r"""(?:["']?\w++["']?\s*+[:=]\s*+)?"""
+_LIST = re.compile(rf"""{_NAME}((?=.*?[\[\]"'])(?:[\s,;\[\]()"']++|{_MOVE}(?![\w.]))++)""", re.IGNORECASE)
+_LIST_MARKS = re.compile(r"""[;\[\]()"']""")
+# A space before the first semicolon makes it PGN's comment.
+_CELLS = re.compile(
+    rf"(?:(?:\d{{1,3}}+\.?\s*+)??(?:{_MOVE}|\d{{1,3}}+\.?|\.\.\.)?(?:;\s*+|$))+", re.IGNORECASE
+)
+_TABLE_ROW = re.compile(rf"(?=.*?\|)(?:[\s|:-]++|\d{{1,3}}+\.|{_MOVE}(?!\w)|\d{{3}}(?!\w))++", re.IGNORECASE)
+_IN_WORDS = {
+    re.compile(r"\bplace to\s++(?=[a-i][1-9]\b)", re.IGNORECASE): "",
+    re.compile(r"(?<=\b[a-i][1-9]),?\s++take\s++(?=[a-i][1-9]\b)", re.IGNORECASE): "x",
+}
+_PAIR = re.compile(r"\(\s?(\d),\s?(\d)\s?\)")
+#: Sanmill's moves until 2025: (2,1), (2,1)->(1,1), and -(1,6) for a capture.
+RING_AND_INDEX = r"-?\(\s?\d,\s?\d\s?\)(?:->?\(\s?\d,\s?\d\s?\))?"
+
+
+def usual_notation(line: str) -> str:
+    """A program's list, a table's row or GoldToken's words as plain moves. Any other line as it is."""
+    if not _MAY_BE_A_DIALECT.search(line):
+        return line
+    if listed := _LIST.fullmatch(line):
+        return _LIST_MARKS.sub(" ", listed[1]).strip()
+    if _TABLE_ROW.fullmatch(line):
+        return line.replace("|", " ").strip() if any(map(str.isalnum, line)) else ""
+    if ";" in line and (cells := _CELLS.match(line)) and len(cells[0].strip("; ").split(";")) > 1:
+        note = line[cells.end() :]
+        return cells[0].replace(";", " ").strip() + (f" ;{note}" if note else "")
+    if not re.search(r"[{;\[]", line):
+        for words, notation in _IN_WORDS.items():
+            line = words.sub(notation, line)
+    return line
+
+
+def named_points(pairs: str) -> str | None:
+    """A move of `RING_AND_INDEX` in the usual notation, or None if the board has no such point."""
+    rings, names = rings_of(NINE), []
+    for ring, index in ((int(ring), int(index)) for ring, index in _PAIR.findall(pairs)):
+        if not (1 <= ring <= len(rings) and 1 <= index <= len(rings[0])):
+            return None
+        names.append(NINE.names[rings[ring - 1][index - 1]])
+    return ("x" if pairs[0] == "-" else "") + "-".join(names)
+
+
+def lines_of_json(line: str) -> list[str] | None:
+    """An object with `moves`, such as `convert --json` prints, as the lines of a record."""
+    try:
+        fields = json.loads(line) if line.startswith('{"') else {}
+    except (ValueError, RecursionError):
+        return None
+    if (
+        not isinstance(moves := fields.get("moves"), list | str) or "position" in fields
+    ):  # `show --json` lists the legal moves.
+        return None
+    own = fields["tags"] if isinstance(fields.get("tags"), dict) else {}
+    tags = own | {
+        tag: fields[key]
+        for key, tag in (("rules", "Rules"), ("start", "FEN"))
+        if isinstance(fields.get(key), str)
+    }
+    escaped = {name: re.sub(r'["\\]', r"\\\g<0>", str(value)) for name, value in tags.items()}
+    words = [moves] if isinstance(moves, str) else moves
+    lines = [
+        *(f'[{name} "{value}"]' for name, value in escaped.items()),
+        " ".join(map(str, [*words, fields.get("result") or "*"])),
+    ]
+    return [" ".join(each.split()) for each in lines]

@@ -1,0 +1,125 @@
+"""Sanmill's settings, which its reports list above the moves, as rules."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from horsemill.errors import InputError, ParseError
+from horsemill.morris.formats.sanmill import Variant
+from horsemill.morris.rules.boards import NINE, TWELVE
+from horsemill.morris.rules.draws import REPETITIONS
+from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.wording import quote
+
+_SWITCHES = {
+    "MayFly": "flying",
+    "MayRemoveMultiple": "double_capture",
+    "MayRemoveFromMillsAlways": "take_from_mills",
+    "MayMoveInPlacingPhase": "slide_early",
+}
+#: The only value that we play, where 0 is also `false` and the first of a list of choices.
+_FIXED = {
+    "PiecesAtLeastCount": 3,
+    "FlyPieceCount": 3,
+    "IsLoseButNotChangeSideWhenNoWay": 1,
+    **dict.fromkeys(
+        (
+            *("IsDefenderMoveFirst", "HasBannedLocations", "MayOnlyRemoveUnplacedPieceInPlacingPhase"),
+            *("MillFormationActionInPlacingPhase", "StalemateAction", "OneTimeUseMill"),
+            *("StopPlacingWhenTwoEmptySquares", "EnableCustodianCapture", "EnableInterventionCapture"),
+            "EnableLeapCapture",
+        ),
+        0,
+    ),
+}
+_FULL_BOARD_LOSES = ("IsWhiteLoseButNotDrawWhenBoardFull", "IsBlackLoseButNotDrawWhenBoardFull")
+_OTHER_RULES = (
+    *("PiecesCount", "HasDiagonalLines", "RestrictRepeatedMillsFormation", "BoardFullAction"),
+    *("NMoveRule", "EndgameNMoveRule", "ThreefoldRepetitionRule"),
+)
+_RULE_NAMES = {name.lower(): name for name in (*_SWITCHES, *_FIXED, *_FULL_BOARD_LOSES, *_OTHER_RULES)}
+_LOSS, _DRAW = 0, 4  # of BoardFullAction
+_WORDS = {
+    **dict.fromkeys(("true", "yes", "on"), 1),
+    **dict.fromkeys(("false", "no", "off"), 0),
+    **dict.fromkeys(("firstplayerlose", "endwithstalemateloss", "removeopponentspiecefromboard"), 0),
+    "agreetodraw": _DRAW,
+}
+_SETTING = re.compile(
+    r"""(?:setoption\s++name\s++|[-*]\s++)?["']?([a-z]++)["']?\s*+(=|:|(?<=\s)value\s)\s*+["']?([\w.+-]++)["']?[,;]?""",
+    re.IGNORECASE,
+)
+_SOUNDS_LIKE_A_RULE = re.compile("capture|mill|piece|remov|phase|rule|fly|board|stalemate", re.IGNORECASE)
+_TWO_WORDS = re.compile(r"[a-z][A-Z]")
+
+
+def read_setting(line: str) -> tuple[str, str] | None:
+    """The name and value in a line such as `MayFly = false`, `"mayFly": false,` or a `setoption`."""
+    match = _SETTING.fullmatch(line)
+    if not match:
+        return None
+    name = _RULE_NAMES.get(match[1].lower())
+    return (name or match[1], match[3]) if name or _TWO_WORDS.search(match[1]) else None
+
+
+def is_rule(name: str) -> bool:
+    return name.lower() in _RULE_NAMES
+
+
+def may_be_a_rule(name: str, value: str) -> bool:
+    """Whether a setting that we do not know is turned on, and is not plainly one of the engine or display."""
+    return not is_rule(name) and bool(_SOUNDS_LIKE_A_RULE.search(name)) and _number(value) != 0
+
+
+def with_settings(base: Variant, settings: Mapping[str, str]) -> Variant:
+    """The variant with these settings changed. One that horsemill does not play is refused by name."""
+    values = {name: _number(text) for name, text in settings.items() if is_rule(name)}
+
+    def unplayed(name: str) -> ParseError:
+        return ParseError(f"{name} = {settings[name]} sets a rule that horsemill does not play")
+
+    known: dict[str, int] = {}
+    for name, value in values.items():
+        if value is None and name not in (*_FIXED, "BoardFullAction"):
+            raise ParseError(f"{name} is a number, true or false, not {quote(settings[name])}")
+        known[name] = -1 if value is None else value
+    rules = _rules(base.rules, known)
+    for name, value in _FIXED.items():
+        if known.get(name, value) != value and (name != "FlyPieceCount" or rules.flying):
+            raise unplayed(name)
+    if rules.fills_board and known.get("BoardFullAction", _LOSS) not in (_LOSS, _DRAW):
+        raise unplayed("BoardFullAction")
+    draws = base.draws
+    if "ThreefoldRepetitionRule" in known:
+        draws = replace(draws, repetitions=REPETITIONS if known["ThreefoldRepetitionRule"] else None)
+    quiet = known.get("NMoveRule", draws.quiet_plies) or None
+    ending = known.get("EndgameNMoveRule", draws.ending_quiet_plies)
+    is_sooner = ending and (quiet is None or ending < quiet)
+    return Variant(rules, replace(draws, quiet_plies=quiet, ending_quiet_plies=ending if is_sooner else None))
+
+
+def _rules(base: Rules, known: dict[str, int]) -> Rules:
+    switches: dict[str, Any] = {
+        switch: bool(known[name]) for name, switch in _SWITCHES.items() if name in known
+    }
+    if "RestrictRepeatedMillsFormation" in known:
+        switches["swing_back"] = not known["RestrictRepeatedMillsFormation"]
+    if "HasDiagonalLines" in known:
+        switches["board"] = TWELVE if known["HasDiagonalLines"] else NINE
+    try:
+        rules = Rules(base.name, stones=known.get("PiecesCount"), full_board="draw", **switches)
+    except InputError as error:
+        raise ParseError(f"PiecesCount cannot be played: {error.cause}") from None
+    loses = base.full_board == "loss" or not base.fills_board  # Unless told, Sanmill makes it a loss.
+    loses = next((bool(known[name]) for name in _FULL_BOARD_LOSES if name in known), loses)
+    if "BoardFullAction" in known:
+        loses = known["BoardFullAction"] == _LOSS
+    if loses and rules.fills_board:
+        rules = Rules(rules.name, full_board="loss")
+    return Rules.named(rules.shortest_name)
+
+
+def _number(text: str) -> int | None:
+    """A choice may be written `BoardFullAction.agreeToDraw`."""
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else _WORDS.get(text.lower().rpartition(".")[2])
