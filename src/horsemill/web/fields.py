@@ -91,6 +91,12 @@ class Fields:
             raise ParseError("must be a whole number", name)
         return int(value)
 
+    def limit(self, name: str, default: int | None, low: int, high: int) -> int | None:
+        """A whole number, or None for `off` or 0."""
+        if not self.has(name):
+            return default
+        return None if str(self._values[name]).lower() in ("off", "0") else self.integer(name, low, low, high)
+
     def items(self, name: str) -> list[object]:
         value = self._values.get(name, [])
         if not isinstance(value, list):

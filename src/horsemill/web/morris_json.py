@@ -1,36 +1,55 @@
 """Morris positions and games as the page's scripts see them (static/morris/types.js)."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import permutations
 from typing import Final
 
-from horsemill.errors import IllegalMoveError, LimitError, ParseError
+from horsemill.errors import LimitError, ParseError
 from horsemill.morris.formats import MAX_NESTING
-from horsemill.morris.rules.boards import NINE
-from horsemill.morris.rules.draws import QUIET_PLIES, REPETITIONS
+from horsemill.morris.rules.board import Board
+from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.node import GameNode
 from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.morris.rules.stones import points_of
 from horsemill.web import limits
 from horsemill.web.fields import Fields
 
-POINT_NAMES = NINE.names
-
+DRAW_FIELDS = (*asdict(DrawRules()), "quiet_at_start")
 _SIDES: Final = ("white", "black")
 _LARGE = 10**9
 
 
-def names(points: Iterable[int]) -> list[str]:
-    return [POINT_NAMES[point] for point in points]
+def read_rules(fields: Fields) -> Rules:
+    return Rules.named(fields.text("rules", CLASSIC.name))
+
+
+def read_draws(fields: Fields) -> DrawRules:
+    usual = DrawRules()
+    return DrawRules(
+        fields.limit("repetitions", usual.repetitions, 2, _LARGE),
+        fields.limit("quiet_plies", usual.quiet_plies, 1, _LARGE),
+        fields.limit("ending_quiet_plies", usual.ending_quiet_plies, 1, _LARGE),
+    )
+
+
+def read_header(fields: Fields) -> Game:
+    """A game with no moves. Without a start, it begins on the empty board."""
+    rules = read_rules(fields)
+    game = Game(Position.parse(fields.text("start"), rules) if fields.has("start") else Position.start(rules))
+    game.draws = read_draws(fields.inner("draws"))
+    game.root.quiet_plies = fields.inner("draws").integer("quiet_at_start", 0, 0, _LARGE)
+    return game
 
 
 def read_line(fields: Fields) -> Game:
     """The game of a start, a list of moves and any tags."""
     moves = fields.texts("moves")
     check_plies(len(moves))
-    game = _read_start(fields)
+    game = read_header(fields)
     for move in moves:
         game.push(move)
     game.tags = fields.text_by_name("tags")
@@ -39,11 +58,16 @@ def read_line(fields: Fields) -> Game:
 
 def read_record(fields: Fields) -> Game:
     """A game with its tags, comments and variations."""
-    game = _read_start(fields)
-    game.tags = fields.text_by_name("tags")
-    game.root.comment = fields.text("comment", "")
-    _add_turns(game.root, fields.items("turns"), 0)
-    return game
+    return _with_content(read_header(fields), fields)
+
+
+def refit(fields: Fields) -> Game:
+    """A record under the rules and draw rules of its field `under`, if it is legal there."""
+    old, game = read_header(fields), read_header(fields.inner("under"))
+    if old.start != Position.start(old.rules):
+        game = Game(old.start, rules=game.rules, **asdict(game.draws))
+        game.root.quiet_plies = old.root.quiet_plies
+    return _with_content(game, fields)
 
 
 def check_plies(plies: int) -> None:
@@ -51,16 +75,15 @@ def check_plies(plies: int) -> None:
         raise LimitError(f"a game of {plies:,} plies is past the page's limit of {limits.PLIES_IN_GAME:,}")
 
 
+def header(start: Position, draws: DrawRules, quiet_plies: int = 0) -> dict[str, object]:
+    counts = {name: limit or 0 for name, limit in asdict(draws).items()}
+    return {"rules": start.rules.name, "start": str(start), "draws": counts | {"quiet_at_start": quiet_plies}}
+
+
 def record(game: Game) -> dict[str, object]:
     check_plies(len(game.moves))
     return {
-        "rules": game.rules.name,
-        "start": str(game.start),
-        "draws": {
-            "repetitions": game.repetitions or 0,
-            "quiet_plies": game.quiet_plies or 0,
-            "quiet_at_start": game.root.quiet_plies,
-        },
+        **header(game.start, game.draws, game.root.quiet_plies),
         "tags": game.tags,
         "comment": game.root.comment,
         "turns": _turns(*game.root.children) if game.root.children else [],
@@ -69,75 +92,88 @@ def record(game: Game) -> dict[str, object]:
 
 def view(game: Game) -> dict[str, object]:
     """All that the board shows of the position that a game has reached."""
-    position, result = game.position, game.result()
+    position, standing, result = game.position, game.standing(), game.result()
+    board = position.board
     stones = {"white": position.white, "black": position.black}
     ending = {"result": result.score, "winner": result.winner, "reason": result.reason}
     return {
-        "start": str(game.start),
+        "header": header(position, game.draws, standing.quiet_plies),
+        "board": _shape(board),
+        "stones_each": position.rules.stones,
         "position": str(position),
         "fen": position.fen(),
-        "stones": {name: side for side in _SIDES for name in names(points_of(stones[side]))},
+        "stones": {name: side for side in _SIDES for name in _names(board, points_of(stones[side]))},
         "turn": position.turn,
         "hands": {"white": position.white_in_hand, "black": position.black_in_hand},
         "last": _step(game.moves[-1]) if game.moves else None,
         "legal": [{**_step(move), "orders": _orders(position, move)} for move in position.legal_moves()],
-        "mills": [names(mill.points) for side in _SIDES for mill in position.mills(side)],
+        "mills": [_names(board, mill.points) for side in _SIDES for mill in position.mills(side)],
         "double_mills": [
-            {"side": side, **_step(each.move), "mills": [names(each.opens.points), names(each.closes.points)]}
+            {
+                "side": side,
+                **_step(each.move),
+                "mills": [_names(board, mill.points) for mill in (each.opens, each.closes)],
+            }
             for side in _SIDES
             for each in position.double_mills(side)
         ],
+        "barred": [str(step) for step in position.barred],
+        "quiet_plies": standing.quiet_plies,
+        "plies_left": standing.plies_left(),
+        "occurrences": standing.occurrences(),
         "ending": ending if game.is_over() else None,
     }
 
 
-def _read_start(fields: Fields) -> Game:
-    draws = fields.inner("draws")
-    game = Game(
-        Position.parse(fields.text("start"), rules=fields.text("rules")),
-        repetitions=draws.integer("repetitions", REPETITIONS, 0, _LARGE) or None,
-        quiet_plies=draws.integer("quiet_plies", QUIET_PLIES, 0, _LARGE) or None,
-    )
-    game.root.quiet_plies = draws.integer("quiet_at_start", 0, 0, _LARGE)
-    return game
+def _names(board: Board, points: Iterable[int]) -> list[str]:
+    return [board.names[point] for point in points]
+
+
+def _shape(board: Board) -> dict[str, object]:
+    return {
+        "description": board.description,
+        "files": board.files,
+        "height": board.height,
+        "ranks": [_names(board, rank) for rank in board.ranks],
+        "cells": dict(zip(board.names, board.cells, strict=True)),
+        "edges": [_names(board, edge) for edge in board.edges],
+    }
 
 
 def _step(move: Move) -> dict[str, object]:
-    origin = None if move.origin is None else POINT_NAMES[move.origin]
-    target, captures = POINT_NAMES[move.target], names(move.captures)
+    origin = None if move.origin is None else move.board.names[move.origin]
+    target, captures = move.board.names[move.target], _names(move.board, move.captures)
     return {"move": str(move), "origin": origin, "target": target, "captures": captures}
 
 
 def _orders(position: Position, move: Move) -> list[list[str]]:
     """The orders in which a move's stones may be taken: a stone in a mill may be free only as the second."""
-    orders = permutations(move.captures)
-    return [names(order) for order in orders if _reads(position, str(Move(move.origin, move.target, order)))]
-
-
-def _reads(position: Position, text: str) -> bool:
-    try:
-        position.check(text)
-    except IllegalMoveError:
-        return False
-    return True
+    orders = (_names(move.board, order) for order in permutations(move.captures))
+    return [order for order in orders if position.is_legal("x".join([str(move.step), *order]))]
 
 
 def _turns(node: GameNode, *others: GameNode) -> list[dict[str, object]]:
-    """The line that starts with `node`, in whose place the `others` could be played."""
+    """The line that starts with `node`, in whose place the `others` could be played. No field is empty."""
     turns: list[dict[str, object]] = []
     while True:
-        turns.append(
-            {
-                "move": str(node.move),
-                "comment": node.comment,
-                "preface": node.starting_comment,
-                "nags": node.nags,
-                "variations": [_turns(other) for other in others],
-            }
-        )
+        turn = {
+            "move": str(node.move),
+            "comment": node.comment,
+            "preface": node.starting_comment,
+            "nags": node.nags,
+            "variations": [_turns(other) for other in others],
+        }
+        turns.append({name: value for name, value in turn.items() if value})
         if not node.children:
             return turns
         node, others = node.children[0], node.children[1:]
+
+
+def _with_content(game: Game, fields: Fields) -> Game:
+    game.tags = fields.text_by_name("tags")
+    game.root.comment = fields.text("comment", "")
+    _add_turns(game.root, fields.items("turns"), 0)
+    return game
 
 
 def _add_turns(node: GameNode, turns: object, nesting: int) -> None:

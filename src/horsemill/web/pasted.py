@@ -1,11 +1,10 @@
 """Whatever a user pastes or drops on the Morris page, read into games."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from horsemill.errors import InputError, LimitError, ParseError
-from horsemill.morris.formats import has_tags, read_games
+from horsemill.errors import InputError, LimitError
+from horsemill.morris.formats import has_tags, read_pasted
+from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.web import limits, morris_json
@@ -18,32 +17,32 @@ class _Reading:
     games: list[Game] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
 
-    def faults(self) -> tuple[int, int]:
-        """Overriding a Rules tag gives a warning, so the reading that honours it has fewer."""
-        return len(self.errors), sum(len(game.warnings) for game in self.games)
 
-    def is_bare(self) -> bool:
-        return all(game.rules == CLASSIC and not has_tags(game) for game in self.games)
+def _is_bare(game: Game) -> bool:
+    return game.draws == DrawRules() and not has_tags(game)
 
 
-def read_pasted(text: str, chosen: Rules) -> dict[str, object]:
+def read_records(text: str, chosen: Rules, draws: DrawRules) -> dict[str, object]:
     """The good games of a text, and what is wrong or doubtful in it.
 
     A record keeps its own rules. Those `chosen` on the page serve a bare position or list of moves, and a
-    game that is legal only under them.
+    game that names none and is legal only under them. The page's `draws` serve what is bare.
     """
-    reading = _read(text, None)
-    if chosen != CLASSIC and (reading.errors or reading.is_bare()):
-        reading = min(_read(text, chosen), reading, key=_Reading.faults)
-    problems = list(_problems(reading))
+    reading = _read(text, CLASSIC)
+    if chosen != CLASSIC and (reading.errors or all(map(_is_bare, reading.games))):
+        reading = min(_read(text, chosen), reading, key=lambda each: len(each.errors))
     if not reading.games:
-        raise ParseError(problems[0])
+        raise _advised(reading.errors[0])
+    for game in filter(_is_bare, reading.games):
+        game.draws = draws
+    problems = [str(_advised(error)) for error in reading.errors]
+    problems += [warning for game in reading.games for warning in game.warnings]
     if len(problems) > _PROBLEMS_SHOWN:
         problems[_PROBLEMS_SHOWN:] = [f"and {len(problems) - _PROBLEMS_SHOWN:,} more"]
     return {"games": [morris_json.record(game) for game in reading.games], "problems": problems}
 
 
-def _read(text: str, rules: Rules | None) -> _Reading:
+def _read(text: str, default: Rules) -> _Reading:
     reading = _Reading()
 
     def keep(item: Game | InputError) -> None:
@@ -54,13 +53,12 @@ def _read(text: str, rules: Rules | None) -> _Reading:
         else:
             reading.errors.append(item)
 
-    for game in read_games(text, rules, on_error=keep):
+    for game in read_pasted(text, on_error=keep, default=default):
         keep(game)
     return reading
 
 
-def _problems(reading: _Reading) -> Iterator[str]:
-    for error in reading.errors:
-        yield re.sub(r" \(--rules [a-z-]+\)", ": choose those and read it again", str(error))
-    for game in reading.games:
-        yield from game.warnings
+def _advised(error: InputError) -> InputError:
+    if not error.legal_under:
+        return error
+    return InputError(f"{error.cause}: choose those under Rules, and read it again", error.place)

@@ -94,6 +94,13 @@ class Rules:
         return ",".join(min(([base, *self._changes(base)] for base in _NAMED), key=self._length))
 
     @property
+    def switches(self) -> dict[str, str]:
+        """Each of `SWITCHES` with its setting, as a name would spell it."""
+        return {
+            switch: _text_of(getattr(self, field)) for switch, field in zip(SWITCHES, _CLASSIC, strict=True)
+        }
+
+    @property
     def fills_board(self) -> bool:
         """Whether there are enough stones for `full_board` to matter."""
         return 2 * self.stones == len(self.board.names)

@@ -8,18 +8,25 @@ export function readAddress() {
   return { name: name === "chase" ? "chase" : "morris", fields: new URLSearchParams(query) };
 }
 
+/** @typedef {Record<string, string | number | false | null>} Fields empty ones are left out */
+
+/** @param {"morris" | "chase"} name @param {Fields} fields */
+export function addressOf(name, fields) {
+  const given = Object.entries(fields).filter(([, value]) => value || value === 0);
+  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  return `#${name}?${String(query).replace(/%2F|%2C|%40/g, decodeURIComponent)}`;
+}
+
 /**
  * @param {"morris" | "chase"} name
- * @param {Record<string, string | number | false | null>} fields empty ones are left out
+ * @param {Fields} fields
  * @param {"push" | "replace"} how whether the back button should return to the address before
- * @param {object | null} state what is too large for the address, yet should survive a reload
+ * @param {object | null} state marks the history's entry as the page's own, and not a bookmark
  */
 export function writeAddress(name, fields, how, state = null) {
   clearTimeout(retry);
   if (readAddress().name !== name) return;
-  const given = Object.entries(fields).filter(([, value]) => value || value === 0);
-  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
-  const hash = `#${name}?${String(query).replace(/%2F|%2C|%40/g, decodeURIComponent)}`;
+  const hash = addressOf(name, fields);
   try {
     history[how === "push" && hash !== location.hash ? "pushState" : "replaceState"](state, "", hash);
     if (location.hash === hash) return;

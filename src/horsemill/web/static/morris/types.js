@@ -5,13 +5,29 @@
 /** @typedef {Record<string, Side>} Stones */
 
 /**
+ * 0 turns a draw rule off. `quiet_at_start` is the count that a game began with, as from a FEN.
+ * @typedef {{repetitions: number, quiet_plies: number, ending_quiet_plies: number, quiet_at_start: number}} Draws
+ */
+/** @typedef {{rules: string, draws: Draws}} Settings */
+/** @typedef {Settings & {start: string}} Header all of a game but its moves */
+/** @typedef {{header: Header, base: string, switches: Record<string, string>}} RuleSet */
+
+/**
  * @typedef {object} Setup
- * @property {string[]} points
- * @property {string[][]} lines
- * @property {string} start
- * @property {string[]} rules
+ * @property {Header} usual
+ * @property {Record<string, RuleSet["switches"]>} rule_sets
  * @property {string[]} levels
  * @property {string[]} themes
+ */
+
+/**
+ * @typedef {object} BoardShape
+ * @property {string} description
+ * @property {string} files
+ * @property {number} height
+ * @property {string[][]} ranks the points, as a position's text lists them
+ * @property {Record<string, [number, number]>} cells each point's row and column
+ * @property {string[][]} edges
  */
 
 /**
@@ -27,6 +43,9 @@
 /**
  * A position as a game has reached it.
  * @typedef {object} View
+ * @property {Header} header of a game that starts here
+ * @property {BoardShape} board
+ * @property {number} stones_each
  * @property {string} position
  * @property {string} fen
  * @property {Stones} stones
@@ -36,10 +55,14 @@
  * @property {LegalMove[]} legal
  * @property {string[][]} mills
  * @property {DoubleMill[]} double_mills
+ * @property {string[]} barred
+ * @property {number} quiet_plies
+ * @property {number | null} plies_left
+ * @property {number} occurrences
  * @property {{result: string, winner: Side | null, reason: string} | null} ending
  */
 
-/** @typedef {{value: Value | null, plies: number | null, score: number | null}} Evaluation */
+/** @typedef {{value: Value | null, plies: number | null, score: number | null, caveat?: string | null}} Evaluation */
 /** @typedef {Evaluation & {move: string, traps: number | null, replies: number | null}} MoveValue */
 /**
  * @typedef {object} AnalysisDetails
@@ -63,9 +86,26 @@
  * @property {Value | null} after
  * @property {number} white_advantage
  * @property {string | null} missed_double_mill
+ * @property {string | null} reason in words that follow the move
+ * @property {string[] | null} refutation best play after the move
+ * @property {string[] | null} better_line best play instead of it
+ * @property {boolean | null} reason_missed whether the reason is about that better line
+ * @property {string[] | null} reason_points
  */
-/** @typedef {{mistakes: number, inaccuracies: number, slower_wins: number, missed_double_mills: number}} Summary */
-/** @typedef {{moves: ReviewedMove[], deciding_ply: number | null, white: Summary, black: Summary}} Review */
+/**
+ * @typedef {Record<"mistakes" | "inaccuracies" | "slower_wins" | "missed_double_mills", number>} Counts
+ * @typedef {Counts & {accuracy: number | null}} Summary
+ */
+/**
+ * @typedef {object} Review
+ * @property {ReviewedMove[]} moves
+ * @property {number | null} deciding_ply
+ * @property {string | null} verdict
+ * @property {{allowed_ply: number | null, text: string} | null} draw
+ * @property {string[]} warnings
+ * @property {Summary} white
+ * @property {Summary} black
+ */
 
 /**
  * One move of a record. Its variations are lines that could be played instead.
@@ -76,16 +116,9 @@
  * @property {number[]} [nags]
  * @property {Turn[][]} [variations]
  */
-/**
- * @typedef {object} GameRecord
- * @property {string} rules
- * @property {string} start
- * @property {Turn[]} turns
- * @property {object} [draws] the record's own draw rules, which only the server reads
- * @property {Record<string, string>} [tags]
- * @property {string} [comment]
- */
+/** @typedef {Header & {turns: Turn[], tags?: Record<string, string>, comment?: string}} GameRecord */
 
-/** @typedef {{position: string, plies: number | null, task: string, themes: string[], line: string[]}} Puzzle */
+/** @typedef {{task: string, claim: string, themes: string[], origin: string | null}} Puzzle */
+/** @typedef {{verdict: string, text: string, move: string, reply: string | null}} Grade */
 
 export {};

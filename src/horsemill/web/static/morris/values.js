@@ -1,8 +1,8 @@
-/** How values are asked for and worded. A proven one is a word or a letter, and an estimate is always a signed number. */
+/** How values are worded. A proven one is a word or a letter, and an estimate is always a signed number. */
 
 import { capital, counted } from "../dom.js";
 
-/** @import {Evaluation, Side, View} from "./types.js" */
+/** @import {Evaluation, ReviewedMove, Side} from "./types.js" */
 
 /** @type {Record<string, string>} */
 export const JUDGEMENT_SIGNS = { inaccuracy: "?!", mistake: "?" };
@@ -10,9 +10,9 @@ export const JUDGEMENT_SIGNS = { inaccuracy: "?!", mistake: "?" };
 /** @param {Side} side @returns {Side} */
 export const opponent = (side) => (side === "white" ? "black" : "white");
 
-/** @param {View} view @param {string} rules @param {number} seconds */
-export const analysisPath = ({ position }, rules, seconds) =>
-  `/api/morris/analyze?${new URLSearchParams({ position, rules, seconds: String(seconds) })}`;
+/** @param {ReviewedMove} judged */
+export const changeOf = ({ before, after }) =>
+  before && after && before !== after ? `, from a ${before} to a ${after}` : "";
 
 /** @param {number} score */
 function signed(score, decimals = 2) {

@@ -1,6 +1,6 @@
 /** A move put together point by point. It knows no rules: it only narrows down the server's legal moves. */
 
-/** @import {LegalMove, Stones, View} from "./types.js" */
+/** @import {LegalMove, Stones, View} from "../types.js" */
 
 export class Entry {
   /** @type {string | null} */
@@ -44,9 +44,10 @@ export class Entry {
     } else if (this.canLift(point)) {
       this.origin = point === this.origin ? null : point;
     } else {
-      // An empty point that only one stone can reach needs no choice of stone.
+      // An empty point takes a stone from the hand, or else the one stone that can reach it.
       const origins = new Set(this.#open().flatMap((move) => (move.target === point ? [move.origin] : [])));
-      if (origins.size === 1) [this.origin, this.target] = [[...origins][0], point];
+      if (origins.has(null)) this.target = point;
+      else if (origins.size === 1) [this.origin, this.target] = [[...origins][0], point];
       else this.reset();
     }
     return this.target ? this.#open().find((move) => move.captures.length === this.taken.length) : undefined;
@@ -63,7 +64,7 @@ export class Entry {
   #open() {
     return this.legal.filter(
       (move) =>
-        (!this.origin || move.origin === this.origin) &&
+        ((!this.origin && !this.target) || move.origin === this.origin) &&
         (!this.target || (move.target === this.target && this.#orders(move).length > 0)),
     );
   }

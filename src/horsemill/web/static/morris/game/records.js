@@ -1,39 +1,30 @@
 /** Positions and games coming in, by paste, drop or file, and going out as PGN or SVG. */
 
-import { askForFile, Channel } from "../api.js";
-import { download, fill, find, html, onClick, part } from "../dom.js";
-import { clearError, showError } from "../notice.js";
+import { askForFile, Channel } from "../../api.js";
+import { download, find, onClick, part } from "../../dom.js";
+import { clearError, showError } from "../../notice.js";
+import { recall, store } from "../../storage.js";
+import { Game } from "./game.js";
 
-/** @import {Study} from "./study.js" */
-/** @import {GameRecord} from "./types.js" */
+/** @import {Desk} from "../desk.js" */
+/** @import {GameRecord} from "../types.js" */
 
 export class Records {
   #channel = new Channel();
-  #picker = find("games", HTMLSelectElement);
-  /** @type {GameRecord[]} */
-  #games = [];
-  /** The study's id when it holds one of `#games`. */
-  #opened = "";
+  #text = find("record-text", HTMLTextAreaElement);
 
-  /**
-   * @param {Study} study
-   * @param {(record: GameRecord) => Promise<boolean>} open
-   */
-  constructor(study, open) {
-    this.study = study;
-    this.open = open;
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.desk = desk;
+    this.#text.value = recall("morris.text") ?? "";
+    this.#text.addEventListener("input", () => store("morris.text", this.#text.value));
     this.#listenForRecords();
-    this.#picker.addEventListener("change", () => this.#openGame(this.#picker.selectedIndex));
-    onClick("save-pgn", () => save("pgn", "game.pgn", study.record()));
-    onClick("save-svg", () => save("svg", "position.svg", study.line()));
-  }
-
-  cancel() {
-    this.#channel.cancel();
+    onClick("save-pgn", () => save("pgn", "game.pgn", desk.screen.game?.kept.record));
+    onClick("save-svg", () => save("svg", "position.svg", desk.screen.game?.line() ?? desk.view?.header));
   }
 
   draw() {
-    this.#picker.hidden = this.#games.length < 2 || this.#opened !== this.study.id;
+    find("save-pgn", HTMLButtonElement).disabled = !this.desk.screen.game;
   }
 
   #listenForRecords() {
@@ -41,7 +32,7 @@ export class Records {
     const file = find("record-file", HTMLInputElement);
     const position = find("position", HTMLInputElement);
     onClick("record-open", () => file.click());
-    onClick("record-read", () => this.#read(find("record-text", HTMLTextAreaElement).value));
+    onClick("record-read", () => this.#read(this.#text.value));
     position.addEventListener("focus", () => position.select());
     position.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.#read(position.value);
@@ -78,26 +69,17 @@ export class Records {
   async #read(source) {
     if (!source) return;
     clearError();
+    const { desk } = this;
+    const { rules, draws } = desk.chosen;
+    const query = new URLSearchParams(Object.entries({ rules, ...draws }).map((pair) => pair.map(String)));
     /** @type {{games: GameRecord[], problems: string[]} | null} */
-    const answer = await this.#channel.ask(
-      `/_page/morris/read?rules=${this.study.rules}`,
-      new Blob([source]),
-    );
+    const answer = await this.#channel.ask(`/_page/morris/read?${query}`, new Blob([source]));
     if (!answer) return;
-    this.#games = answer.games;
-    const titles = answer.games.map(
-      ({ tags }, index) => `${index + 1}. ${tags?.White ?? "?"} – ${tags?.Black ?? "?"}`,
+    const games = answer.games.map((record) =>
+      Game.from(record).with({ reviewing: record.turns.length > 0 }),
     );
-    fill(this.#picker, ...titles.map((title) => html("option", {}, title)));
-    await this.#openGame(0);
+    desk.screen.receive(games);
     if (answer.problems.length) showError(answer.problems.join("\n"));
-  }
-
-  /** @param {number} index */
-  async #openGame(index) {
-    if (!(await this.open(this.#games[index]))) return;
-    this.#opened = this.study.id;
-    this.draw();
     // Leaves the field, so that the arrow keys step through the game at once.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     scrollTo({ top: 0 });
@@ -110,7 +92,8 @@ function isForField({ target, clipboardData }) {
   return target instanceof Element && target.matches(":read-write");
 }
 
-/** @param {string} route @param {string} name @param {object} body */
+/** @param {string} route @param {string} name @param {object} [body] */
 function save(route, name, body) {
+  if (!body) return;
   askForFile(`/_page/morris/${route}`, body).then((content) => download(name, content), showError);
 }

@@ -1,17 +1,11 @@
 /** A game with its variations. The first child of each node continues its line. */
 
-/** @import {Analysis, Turn, View} from "./types.js" */
+/** @import {Turn} from "../types.js" */
 
 export class Ply {
   depth = 0;
   /** @type {Ply[]} */
   children = [];
-  /** @type {View | null} */
-  view = null;
-  /** @type {Analysis | null} */
-  analysis = null;
-  /** Whether `analysis` is as good as it will get. */
-  settled = false;
 
   /** @param {Ply | null} parent @param {Turn} turn */
   constructor(parent, { move, comment = "", preface = "", nags = [] }) {
@@ -23,18 +17,13 @@ export class Ply {
     if (parent) this.depth = parent.depth + 1;
   }
 
-  /** @param {string} move */
-  child(move) {
-    return this.children.find((child) => child.move === move);
-  }
-
   /** The child that `move` leads to, added if it is new. @param {string} move */
   after(move) {
-    return this.child(move) ?? this.#add({ move });
+    return this.children.find((child) => child.move === move) ?? this.add({ move });
   }
 
   /** @param {Turn} turn */
-  #add(turn) {
+  add(turn) {
     const child = new Ply(this, turn);
     this.children.push(child);
     return child;
@@ -45,10 +34,20 @@ export class Ply {
     /** @type {Ply} */
     let ply = this;
     for (const turn of turns) {
-      const next = ply.#add(turn);
+      const next = ply.add(turn);
       for (const variation of turn.variations ?? []) ply.addLine(variation);
       ply = next;
     }
+  }
+
+  /** The ply that these moves lead to, if they are all there. @param {string[]} moves @returns {Ply | undefined} */
+  find(moves) {
+    /** @type {Ply[]} */
+    let reached = [this];
+    for (const move of moves) {
+      reached = reached.flatMap((ply) => ply.children.filter((child) => child.move === move));
+    }
+    return reached[0];
   }
 
   /** The plies from the first move to this one. */
@@ -56,6 +55,16 @@ export class Ply {
     const plies = [];
     for (let ply = /** @type {Ply} */ (this); ply.parent; ply = ply.parent) plies.push(ply);
     return plies.reverse();
+  }
+
+  /** Which child is taken at each of those. Moves would not do, since two variations may start alike. */
+  route() {
+    return this.path().map((ply) => ply.parent?.children.indexOf(ply) ?? 0);
+  }
+
+  /** @param {number[]} route */
+  descend(route) {
+    return route.reduce((ply, index) => ply.children[index] ?? ply, /** @type {Ply} */ (this));
   }
 
   /** The plies that follow, to the end of the line. */
@@ -70,16 +79,18 @@ export class Ply {
     return this.parent?.children[0] === this ? this.parent.children.slice(1) : [];
   }
 
-  /** The line that starts with this move. @returns {Turn[]} */
+  /** The line that starts with this move, without its empty fields. @returns {Turn[]} */
   turns() {
     return [this, ...this.onward()].map((ply) => {
       const { move, comment, preface, nags } = ply;
-      return { move, comment, preface, nags, variations: ply.alternatives().map((other) => other.turns()) };
+      const variations = ply.alternatives().map((other) => other.turns());
+      const given = Object.entries({ comment, preface, nags, variations }).filter(([, each]) => each.length);
+      return { move, ...Object.fromEntries(given) };
     });
   }
 
   isOnMainLine() {
-    return this.path().every((ply) => ply.parent?.children[0] === ply);
+    return this.route().every((index) => index === 0);
   }
 
   promote() {
@@ -96,6 +107,3 @@ export class Ply {
 
 /** @param {Ply[]} plies */
 export const movesOf = (plies) => plies.map((ply) => ply.move);
-
-/** @param {string[]} moves @returns {Turn[]} */
-export const turnsOf = (moves) => moves.map((move) => ({ move }));

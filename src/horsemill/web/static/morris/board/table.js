@@ -1,24 +1,26 @@
 /** The board in play: the move under way, the values on it, and the two players beside it. */
 
-import { capital, counted, fill, html, part } from "../dom.js";
+import { capital, counted, fill, html, part } from "../../dom.js";
+import { kindOf, longValue, shortValue } from "../values.js";
 import { Entry } from "./entry.js";
-import { kindOf, longValue, shortValue } from "./values.js";
+import { areJoined } from "./geometry.js";
 
 /** @import {Badge, Board} from "./board.js" */
-/** @import {Analysis, LegalMove, Side, View} from "./types.js" */
+/** @import {Analysis, LegalMove, Side, View} from "../types.js" */
 
 // An instant reply would hide the user's own move.
 export const REPLY_PAUSE_MS = 350;
-const MOST_SLIDES = 4;
 
 export class Table {
   /** @type {Entry | null} */
   #entry = null;
-  /** @type {Analysis | null} */
+  /** @type {Pick<Analysis, "best" | "moves"> | null} */
   #analysis = null;
   /** @type {string | null | undefined} */
   #suggested = null;
   #spoilers = true;
+  /** @type {string[]} */
+  #marks = [];
   /** Set while a finished move waits for the server. */
   #sent = false;
 
@@ -30,9 +32,14 @@ export class Table {
 
   /**
    * @param {View} view
-   * @param {{movable: boolean, analysis?: Analysis | null, suggested?: string | null, spoilers?: boolean}} options
+   * @param {object} options
+   * @param {boolean} options.movable
+   * @param {Pick<Analysis, "best" | "moves"> | null} [options.analysis] the values to put on the board
+   * @param {string | null} [options.suggested] the move to point out
+   * @param {boolean} [options.spoilers] whether double mills are shown
+   * @param {string[]} [options.marks] points to draw the eye to
    */
-  show(view, { movable, analysis = null, suggested = analysis?.best, spoilers = true }) {
+  show(view, { movable, analysis = null, suggested = analysis?.best, spoilers = true, marks = [] }) {
     const legal = movable ? view.legal : [];
     if (this.#entry?.view !== view || this.#entry.legal.length !== legal.length) {
       this.#entry = new Entry(view, legal);
@@ -41,12 +48,19 @@ export class Table {
     this.#analysis = analysis;
     this.#suggested = suggested;
     this.#spoilers = spoilers;
+    this.#marks = marks;
     this.#draw();
   }
 
   /** Takes no input until the next position is shown. */
   freeze() {
     this.#entry = null;
+  }
+
+  /** Takes the stones off, where there is no position to show. */
+  clear() {
+    this.board.clear();
+    drawPlayers({ white: 0, black: 0 }, null);
   }
 
   cancel() {
@@ -96,7 +110,9 @@ export class Table {
     const { view, origin, target } = entry;
     const choices = this.#sent ? new Map() : entry.choices();
     this.board.draw({
+      board: view.board,
       stones: entry.stones(),
+      marks: this.#marks,
       last: target ? { origin, target, captures: entry.taken } : view.last,
       mills: target ? [] : view.mills,
       doubleMills: target || !this.#spoilers ? [] : view.double_mills,
@@ -114,7 +130,8 @@ export class Table {
    */
   #badges(entry, point, moves) {
     const targets = [...new Set(moves.map((move) => move.target))];
-    if (!entry.canLift(point) || targets.length > MOST_SLIDES) return this.#bestOf(moves, { point });
+    if (!entry.canLift(point) || !targets.every((target) => areJoined(entry.view.board, point, target)))
+      return this.#bestOf(moves, { point });
     return targets.flatMap((toward) => {
       const slides = moves.filter((move) => move.target === toward);
       return this.#bestOf(slides, { point, toward });

@@ -1,0 +1,53 @@
+/** A game in the address: its rules, draw rules and start, one line of play, and the place in that line. */
+
+import { Game } from "./game.js";
+import { movesOf } from "./tree.js";
+
+/** @import {Desk} from "../desk.js" */
+/** @import {Draws, GameRecord, Settings, Setup} from "../types.js" */
+
+/** @type {(keyof Draws)[]} */
+const DRAW_FIELDS = ["repetitions", "quiet_plies", "ending_quiet_plies", "quiet_at_start"];
+
+/** The rules and draw rules that are not the usual ones. @param {Settings} settings @param {Setup} setup */
+export function settingsFields({ rules, draws }, { usual }) {
+  const changed = DRAW_FIELDS.filter((name) => (draws[name] ?? 0) !== usual.draws[name]);
+  return {
+    rules: rules !== usual.rules && rules,
+    ...Object.fromEntries(changed.map((name) => [name, draws[name] || "off"])),
+  };
+}
+
+/** @param {Game} game @param {Setup} setup */
+export function gameFields({ header, current }, setup) {
+  const line = movesOf([...current.path(), ...current.onward()]);
+  return {
+    position: header.start,
+    ...settingsFields(header, setup),
+    moves: line.join(","),
+    ply: current.depth < line.length && current.depth,
+  };
+}
+
+/**
+ * The game of an address, or null if the server refuses it.
+ * @param {URLSearchParams} fields @param {Desk} desk
+ * @param {{record?: GameRecord, review?: object | null} | null} entry what version 0.1 kept in the history beside
+ *   the address: the whole record, and a review that did not heed the draw rules and is therefore made again
+ */
+export async function readBookmark(fields, desk, entry) {
+  const moves = fields.get("moves")?.toLowerCase().split(",").filter(Boolean) ?? [];
+  const ply = fields.get("ply") ?? String(moves.length);
+  const given = entry?.record ?? {
+    rules: fields.get("rules") ?? desk.setup.usual.rules,
+    start: fields.get("position"),
+    draws: Object.fromEntries(DRAW_FIELDS.map((name) => [name, fields.get(name)])),
+    turns: moves.map((move) => ({ move })),
+  };
+  /** @type {GameRecord | null} */
+  const record = await desk.edits.ask("/_page/morris/record", given);
+  if (!record) return null;
+  const game = Game.from(record).with({ reviewing: Boolean(entry?.review) });
+  const line = (game.root.find(moves) ?? game.end).path();
+  return game.at(line.slice(0, Number(ply)).at(-1) ?? game.root);
+}

@@ -1,0 +1,14 @@
+/** The screens beside Analyse, which every desk has. One with a label has a tab. */
+
+import { Editor } from "./screens/editor.js";
+import { Lesson } from "./screens/lesson.js";
+import { Play } from "./screens/play.js";
+import { Puzzles } from "./screens/puzzle.js";
+
+/** @type {{label?: string, Kind: new (desk: import("./desk.js").Desk) => import("./screen.js").Screen<any>}[]} */
+export const SCREENS = [
+  { label: "Play", Kind: Play },
+  { label: "Puzzles", Kind: Puzzles },
+  { label: "Set up", Kind: Editor },
+  { Kind: Lesson },
+];
