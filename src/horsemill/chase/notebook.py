@@ -20,6 +20,6 @@ def solve(
 
 
 def _as_html(solution: Solution) -> str:
-    from horsemill.chase.reports.notebook import solution_html
+    from horsemill.chase.reports.render.notebook import solution_html
 
     return solution_html(solution)

@@ -8,7 +8,7 @@ from functools import cache
 from textwrap import fill
 
 from horsemill import chase
-from horsemill.chase.reports.digits import supported
+from horsemill.chase.reports.render.digits import supported
 from horsemill.judges.knight_starts import SIDE, Square, read_starts, square_name
 from horsemill.judges.program import Program
 

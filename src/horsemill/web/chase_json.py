@@ -2,13 +2,13 @@
 
 from dataclasses import asdict
 
+from horsemill.chase.documents import Sheet
 from horsemill.chase.odds import Number, Odds
-from horsemill.chase.reports.design_sheet import Sheet
-from horsemill.chase.reports.digits import percent, supported, upper_bound
 from horsemill.chase.reports.fairness import fair_starts
 from horsemill.chase.reports.fields import odds_fields
 from horsemill.chase.reports.odds_report import report_odds
-from horsemill.chase.reports.sections import sheet_sections
+from horsemill.chase.reports.render.digits import percent, supported, upper_bound
+from horsemill.chase.reports.render.sections import sheet_sections
 from horsemill.chase.solution import Solution
 
 _FAIREST_SHOWN = 5
@@ -27,7 +27,7 @@ def report(solution: Solution, white: str | None, black: str | None, heat: str) 
         "odds": _odds(found.odds),
         "verdict": found.odds.verdict,
         "error_bound": upper_bound(odds_fields(found.odds)["error_bound"]),
-        "best_move": found.best_move,
+        "best_move": found.to_json()["best_move"],
         "near_ties": solution.near_ties,
         "heat": {square: _odds(solution.odds(*start)) for square, start in starts.items()},
         "fairest": [

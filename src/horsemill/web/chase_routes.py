@@ -9,14 +9,14 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from horsemill.chase.documents import Sheet, sheet
 from horsemill.chase.model.board import Board
 from horsemill.chase.model.game import Game
 from horsemill.chase.model.piece import PIECE_NAMES
 from horsemill.chase.reports.bets import parse_payout
-from horsemill.chase.reports.design_sheet import Sheet, sheet
 from horsemill.chase.reports.odds_report import report_odds
 from horsemill.chase.reports.playout import play_out
-from horsemill.chase.reports.wording import split_start
+from horsemill.chase.reports.starts import split_start
 from horsemill.chase.solution import Solution
 from horsemill.chase.solving import solve
 from horsemill.errors import LimitError

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from horsemill.chase.reports.digits import percent, supported, upper_bound
 from horsemill.chase.reports.fields import fraction_text
+from horsemill.chase.reports.render.digits import percent, supported, upper_bound
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from reference import read_rows
 
 from horsemill import chase
-from horsemill.chase.reports.prism_moves import list_steps
+from horsemill.chase.reports.render.prism.turns import list_steps
 
 GAMES = [
     (chase.Game("king", "knight", "5x4"), None, None),

@@ -6,7 +6,7 @@ from reference import needs_shared, read_rows
 
 from horsemill import chase
 from horsemill.chase.pair import limits, methods
-from horsemill.cli.chase.odds import _verdict
+from horsemill.chase.reports.verdict import word_verdict
 
 COMMANDS = ["odds", "map", "fair", "sheet", "simulate", "export"]
 
@@ -99,7 +99,7 @@ def test_a_small_game_loads_no_heavy_library():
     ],
 )
 def test_the_verdict_claims_only_what_is_proven(white, black, bound, words):
-    assert words in _verdict(chase.Odds(white, black, 1 - white - black, 9.0, bound, 0.0))
+    assert words in word_verdict(chase.Odds(white, black, 1 - white - black, 9.0, bound, 0.0))
 
 
 def test_two_best_players_need_no_bound_and_no_limit_on_fractions(run):

@@ -77,7 +77,9 @@ def test_percentiles_past_the_horizon_are_close_and_marked(king_and_knight, run)
     assert (full.estimated, short.estimated) == ((), ("percentile_90", "percentile_99"))
     assert short.median == full.median
     assert short.percentile_99 == pytest.approx(full.percentile_99, abs=2)
-    assert [part.estimated for part in short.bins] == [part.last > 60 for part in short.bins]
+    assert not short.bins[0].estimated and short.bins[-1].estimated
+    for part, exact in zip(short.bins, full.bins, strict=True):
+        assert (part.white, part.black) == pytest.approx((exact.white, exact.black), rel=0.02)
     assert run("sheet --white king@a1 --black knight@h8 --follow 60").count("about ") == 2
 
 

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from horsemill import chase
@@ -38,10 +40,9 @@ def test_a_recorded_game_is_legal(game, white, black):
 
 
 def test_the_dice_do_not_depend_on_the_solution(king_and_knight):
-    class Rules:
-        game = king_and_knight.game
-
-    assert chase.play_out(Rules(), seed=5) == chase.simulate(king_and_knight, games=1, seed=5).sample
+    rules_alone = Mock(chase.Solution, game=king_and_knight.game)
+    assert chase.play_out(rules_alone, seed=5) == chase.simulate(king_and_knight, games=1, seed=5).sample
+    assert not rules_alone.method_calls
 
 
 @pytest.mark.parametrize(("count", "games"), [(81, 263), (0, 20), (20, 20)])

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from horsemill import chase
-from horsemill.chase.reports.shading import BLACK_COLOUR, WHITE_COLOUR, shade
+from horsemill.chase.reports.render.shading import BLACK_COLOUR, WHITE_COLOUR, shade
 
 GAME = "map --white king@a1 --black knight --board 4x3 --holes c2"
 

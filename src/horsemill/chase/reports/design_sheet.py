@@ -1,86 +1,90 @@
 """The designer's page: odds, length, the result under a cap, and bets."""
 
+import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Self
 
-from horsemill.chase.model.board import Square
-from horsemill.chase.model.game import Game
+from horsemill.chase.model.game import SIDES, Game, Start
 from horsemill.chase.odds import Odds
-from horsemill.chase.reports.bets import Bet, check_payout, list_bets
-from horsemill.chase.reports.fields import Report
-from horsemill.chase.reports.length import Endings, Length, check_plies, measure_length, plies_to_follow
-from horsemill.chase.reports.wording import start_names
+from horsemill.chase.reports.bets import EVERY_BET, Bet, Payouts, check_payouts, list_bets
+from horsemill.chase.reports.capped import Capped, cap_game
+from horsemill.chase.reports.fields import GameReport
+from horsemill.chase.reports.length import Length, check_plies, follow_game, measure_length
+from horsemill.chase.reports.starts import game_of, start_names
+from horsemill.chase.reports.verdict import sum_up
+from horsemill.chase.solution import Solution
 from horsemill.machine import Progress
 
-if TYPE_CHECKING:
-    from horsemill.chase.solution import Solution
+GAME_FILE = "game.toml"
+"""What the sheet's command calls the game file, whose text the sheet holds."""
 
 
 @dataclass(frozen=True)
-class Capped(Report):
-    """The game, called off after `plies` plies."""
-
-    plies: int
-    white: float
-    black: float
-    undecided: float
-    bets: tuple[Bet, ...]
-
-
-@dataclass(frozen=True)
-class Sheet(Report):
-    game: Game
-    white_start: str | None
-    black_start: str | None
+class SheetValues(GameReport):
     odds: Odds
     length: Length | None
-    """None if the game cannot end."""
     payout: float
+    """Of the bets that have none of their own."""
     bets: tuple[Bet, ...]
     capped: Capped | None
+    summary: str
+    no_length: str | None
+    """Why `length` is None."""
+    command: str
+    """What makes this sheet again."""
 
-    def html(self) -> str:
-        """One self-contained page."""
-        from horsemill.chase.reports.pages import sheet_page
-
-        return sheet_page(self)
-
-    def _repr_html_(self) -> str:
-        from horsemill.chase.reports.pages import sheet_fragment
-
-        return sheet_fragment(self)
-
-
-def sheet(
-    solution: "Solution",
-    white: Square | None = None,
-    black: Square | None = None,
-    *,
-    cap: int | None = None,
-    payout: float = 1.0,
-    follow: int | None = None,
-    progress: Progress | None = None,
-) -> Sheet:
-    """The sheet for one start. Percentiles past `follow` plies (default: by the board) are estimates."""
-    check_plies(cap, "cap")
-    check_plies(follow, "follow")
-    payout = check_payout(payout)
-    game = solution.game
-    white, black = start_names(game, white, black)
-    endings = Endings(solution, white, black, progress)
-    odds, means = solution.odds(white, black), solution.plies_by_winner(white, black, progress)
-    capped = None if cap is None else _capped(endings, cap, payout, stepping_error(game, cap))
-    length = measure_length(endings, odds, means, follow or plies_to_follow(game.board.size))
-    bets = list_bets(float(odds.white), float(odds.black), float(odds.never), payout, odds.error_bound)
-    return Sheet(game, white, black, odds, length, payout, bets, capped)
-
-
-def stepping_error(game: Game, plies: int) -> float:
-    """An allowance for the rounding in so many plies, each of which sums at most one term a square."""
-    return plies * (game.board.size + 4) * 2.0**-52
+    @classmethod
+    def of(
+        cls,
+        solution: Solution,
+        white: Start = None,
+        black: Start = None,
+        *,
+        cap: int | None = None,
+        payout: float | Payouts = 1.0,
+        follow: int | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """The sheet for one start. Percentiles are exact up to `follow` plies, and within 1% beyond."""
+        game = game_of(solution, progress)
+        cap, follow = check_plies(cap, "cap"), check_plies(follow, "follow")
+        payouts = check_payouts(payout, capped=cap is not None)
+        endings = follow_game(solution, white, black, progress)
+        odds, means = solution.odds(white, black), solution.plies_by_winner(white, black, progress)
+        capped = None if cap is None else cap_game(endings, cap, payouts)
+        length = measure_length(endings, odds, means, follow)
+        return cls(
+            game,
+            *start_names(game, white, black),
+            odds=odds,
+            length=None if isinstance(length, str) else length,
+            payout=payouts[EVERY_BET],
+            bets=list_bets(
+                float(odds.white), float(odds.black), float(odds.never), payouts, odds.error_bound
+            ),
+            capped=capped,
+            summary=sum_up(solution, white, black),
+            no_length=length if isinstance(length, str) else None,
+            command=_command(game.with_starts(white, black), cap, payouts, follow),
+        )
 
 
-def _capped(endings: Endings, cap: int, payout: float, bound: float) -> Capped:
-    white, black = endings.wins(cap)
-    undecided = max(0.0, 1 - white - black)
-    return Capped(cap, white, black, undecided, list_bets(white, black, undecided, payout, bound))
+def _command(game: Game, cap: int | None, payouts: Payouts, follow: int | None) -> str:
+    words = ["horsemill", "chase", "sheet", *(_options(game) if game.is_pair else ["--game", GAME_FILE])]
+    words += ["--cap", str(cap)] if cap else []
+    for name, payout in payouts.items():
+        if (name, payout) != (EVERY_BET, 1):
+            words += ["--payout", f"{name}={payout!r}".removeprefix(f"{EVERY_BET}=").removesuffix(".0")]
+    words += ["--follow", str(follow)] if follow else []
+    # Double quotes mean the same in sh, cmd and PowerShell. No word can hold a $, a \, a % or a quote: pieces
+    # and a grid's squares have none, and the names on a map stay in the game file.
+    return " ".join(word if re.fullmatch(r"[\w@.=-]+", word) else f'"{word}"' for word in words)
+
+
+def _options(game: Game) -> list[str]:
+    board, words = game.grid, []
+    for side, start in zip(SIDES, start_names(game, None, None), strict=True):
+        words += [f"--{side}", game.piece(side).name + (f"@{start}" if start else "")]
+    words += ["--board", str(board), *["--torus"] * board.torus]
+    words += ["--holes", ",".join(board.holes)] if board.holes else []
+    return words + [f"--{side}-policy=best" for side in SIDES if game.policy(side) == "best"]

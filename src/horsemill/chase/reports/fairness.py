@@ -1,70 +1,89 @@
-"""The starts nearest to even, and games ranked by them."""
+"""The starts nearest to even, or to a wanted house edge and length, and games ranked by them."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from horsemill.chase.model.board import Square, quote
-from horsemill.chase.model.game import Game
-from horsemill.chase.model.symmetry import Symmetries
+from horsemill.chase.model.arguments import expect, whole, wrong_type
+from horsemill.chase.model.board import quote
+from horsemill.chase.model.game import Game, Start
 from horsemill.chase.odds import Odds
-from horsemill.chase.reports.fields import Report
-from horsemill.chase.reports.wording import describe, start_names
+from horsemill.chase.reports.aim import Aim
+from horsemill.chase.reports.fields import GameReport, Report
+from horsemill.chase.reports.starts import (
+    StartName,
+    as_starts,
+    check_progress,
+    describe,
+    game_of,
+    name_placing,
+    start_names,
+)
+from horsemill.chase.solution import Solution
 from horsemill.errors import InputError, LimitError, SolverError
 from horsemill.machine import Progress
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from horsemill.chase.solution import Solution
 
 MAX_STARTS = 10_000
 MAX_PAIRINGS = 1_000
 RANKINGS = ("fairest", "average")
-_TIE_DECIMALS = 11  # Imbalances that agree this far are listed in the order of the squares.
+_TIE_DECIMALS = 11  # Misses that agree this far are listed in the order of the squares.
+_EVEN = Aim()
 
-Entry = tuple[Game, Square | None, Square | None]
+Entry = tuple[Game, Start, Start]
 """A game, White's start and Black's."""
-_Candidate = tuple[float, int, int, int]  # imbalance, White's square, Black's square, size of the class
+_Candidate = tuple[float, list[int], int, int]  # the miss, the position, the size of its class, its median
 
 
 @dataclass(frozen=True)
 class FairStart(Report):
-    white_start: str
-    black_start: str
+    white_start: StartName
+    black_start: StartName
     imbalance: float
     """|white - black| / (white + black): 0 is even, and 1 means that only one side can win."""
     equivalent_starts: int
-    """How many start pairs are this one up to symmetry, itself included."""
+    """How many starts are this one up to symmetry, itself included."""
     odds: Odds
+    house_edge: float
+    """Of the aim's bet."""
+    median: int | None
+    """Of the games that end; found only where the aim has one."""
+    miss: float
+    """How far it is from the aim: what starts are ranked by."""
 
 
 @dataclass(frozen=True)
-class Pairing(Report):
-    game: Game
-    white_start: str | None
-    black_start: str | None
+class Pairing(GameReport):
     odds: Odds
     """From the starts above, an open one being drawn at random."""
     imbalance: float | None
     """Of `odds`; None if nobody can win."""
     fairest: FairStart | None
+    miss: float | None
+    """How far `odds` and their median are from the aim."""
 
 
 def fair_starts(
-    solution: "Solution", white: Square | None = None, black: Square | None = None, *, count: int = 10
+    solution: Solution,
+    white: Start = None,
+    black: Start = None,
+    *,
+    count: int = 10,
+    aim: Aim = _EVEN,
+    progress: Progress | None = None,
 ) -> tuple[FairStart, ...]:
-    """The `count` most even starts, one for each symmetry class, leaving out those that nobody can win."""
-    if not 1 <= count <= MAX_STARTS:
+    """The `count` starts nearest to the aim, one of each symmetry class, but none that nobody can win."""
+    game = game_of(solution, progress)
+    expect(aim, Aim, "aim", "a chase.Aim")
+    if not 1 <= (count := whole(count, "count")) <= MAX_STARTS:
         raise LimitError(f"{count:,} starts: ask for 1 to {MAX_STARTS:,}")
-    names = solution.game.board.squares
-    candidates = _candidates(solution, *solution.game.starts(white, black), count)
     starts = []
-    for _, first, second, size in heapq.nsmallest(count, candidates):
-        odds = solution.odds(first, second)
-        starts.append(FairStart(names[first], names[second], _imbalance(odds) or 0.0, size, odds))
+    for miss, position, size, median in heapq.nsmallest(
+        count, _candidates(solution, white, black, count, aim, progress)
+    ):
+        odds = solution.odds(*as_starts(game, position))
+        names, edge = name_placing(game, position), aim.house_edge(float(odds.white), float(odds.black))
+        starts.append(FairStart(*names, _imbalance(odds) or 0.0, size, odds, edge, median or None, miss))
     return tuple(starts)
 
 
@@ -72,27 +91,29 @@ def rank_pairings(
     entries: Sequence[Game | Entry],
     *,
     by: str = "fairest",
+    aim: Aim = _EVEN,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> tuple[Pairing, ...]:
-    """Solve each game, and rank them by the imbalance of their `fairest` start or of their `average` odds."""
+    """Solve each game, and rank them by how near to the aim their `fairest` start or `average` odds are."""
     from horsemill.chase.solving import check_size, solve
 
-    if by not in RANKINGS:
+    if not isinstance(by, str) or by not in RANKINGS:
         raise InputError(f"cannot rank by {quote(str(by))}: expected {' or '.join(RANKINGS)}")
-    check_pairing_count(len(entries))
-    full = [(entry, None, None) if isinstance(entry, Game) else entry for entry in entries]
-    named = [(game, *start_names(game, white, black)) for game, white, black in full]
-    for game, _, _ in named:
-        check_size(game)
+    expect(entries, Iterable, "entries", "a list of games")
+    expect(aim, Aim, "aim", "a chase.Aim")
+    check_progress(progress)
+    full = list(map(_entry, entries))
+    check_pairing_count(len(full))
+    for game, white, black in full:
+        check_size(game.with_starts(white, black))
     pairings = []
-    for done, (game, white, black) in enumerate(named):
+    for done, (game, white, black) in enumerate(full):
         try:
-            solution = solve(game, threads=threads, progress=_share(progress, done, len(named)))
+            solution = solve(game, threads=threads, progress=_share(progress, done, len(full)))
         except SolverError as error:
             raise SolverError(f"{describe(game)}: {error}") from error
-        odds, fairest = solution.odds(white, black), fair_starts(solution, white, black, count=1)
-        pairings.append(Pairing(game, white, black, odds, _imbalance(odds), next(iter(fairest), None)))
+        pairings.append(_pairing(solution, white, black, aim))
         del solution  # The next solve may need its memory.
     return tuple(sorted(pairings, key=lambda pairing: _rank(pairing, by)))
 
@@ -100,6 +121,28 @@ def rank_pairings(
 def check_pairing_count(count: int) -> None:
     if count > MAX_PAIRINGS:
         raise LimitError(f"{count:,} pairings: the limit is {MAX_PAIRINGS:,}")
+
+
+def _entry(entry: Game | Entry) -> Entry:
+    if isinstance(entry, Game):
+        return entry, None, None
+    if not (isinstance(entry, (tuple, list)) and len(entry) == 3 and isinstance(entry[0], Game)):
+        raise wrong_type(entry, "entries", "a Game, or a Game and two starts")
+    return entry
+
+
+def _pairing(solution: Solution, white: Start, black: Start, aim: Aim) -> Pairing:
+    odds, fairest = solution.odds(white, black), fair_starts(solution, white, black, count=1, aim=aim)
+    imbalance, miss = _imbalance(odds), None
+    if imbalance is not None:
+        miss = aim.odds_miss(float(odds.white), float(odds.black))
+        if aim.median:
+            from horsemill.chase.reports.medians import median_of_game
+
+            median = median_of_game(solution, white, black, aim.longest_median)
+            miss = miss + aim.length_miss(median) if median else None
+    names = start_names(solution.game, white, black)
+    return Pairing(solution.game, *names, odds, imbalance, next(iter(fairest), None), miss)
 
 
 def _share(progress: Progress | None, done: int, total: int) -> Progress | None:
@@ -111,8 +154,8 @@ def _share(progress: Progress | None, done: int, total: int) -> Progress | None:
 
 
 def _rank(pairing: Pairing, by: str) -> list[float]:
-    imbalances = [pairing.fairest.imbalance if pairing.fairest else None, pairing.imbalance]
-    keys = [float("inf") if value is None else round(value, _TIE_DECIMALS) for value in imbalances]
+    misses = [pairing.fairest.miss if pairing.fairest else None, pairing.miss]
+    keys = [math.inf if miss is None else round(miss, _TIE_DECIMALS) for miss in misses]
     return keys if by == "fairest" else keys[::-1]
 
 
@@ -122,48 +165,30 @@ def _imbalance(odds: Odds) -> float | None:
 
 
 def _candidates(
-    solution: "Solution", white: int | None, black: int | None, count: int
+    solution: Solution, white: Start, black: Start, count: int, aim: Aim, progress: Progress | None
 ) -> Iterator[_Candidate]:
-    """The best of each row or column of the odds, so that no array over all pairs is built."""
+    """The best of each batch of starts, so that no array over all of them is built unless medians need it."""
     import numpy as np
 
-    symmetries = solution.game.symmetries
-    held = black if white is None else white
-    by_column = white is None and black is not None
-    for square, orbit in _orbits(symmetries) if held is None else [(held, 1)]:
-        wins, losses, _, _ = solution.slice(black=square) if by_column else solution.slice(white=square)
-        if white is None or black is None:
-            others, sizes = _classes(symmetries, square)
-        else:
-            others, sizes = np.array([black]), np.array([1])
-        decided = wins[others] + losses[others]
-        winnable = np.flatnonzero(decided > 2 * solution.error_bound)
-        imbalances = (abs(wins - losses)[others[winnable]] / decided[winnable]).round(_TIE_DECIMALS)
-        for place in np.argsort(imbalances, kind="stable")[:count]:
-            other, size = int(others[winnable[place]]), orbit * int(sizes[winnable[place]])
-            first, second = (other, square) if by_column else (square, other)
-            yield float(imbalances[place]), first, second, size
+    batches = solution.starts(white, black)
+    if aim.median:
+        batches = iter(
+            [type(first := next(batches))(*map(np.concatenate, zip(first, *batches, strict=True)))]
+        )
+    for batch in batches:
+        kept = np.flatnonzero(batch.white + batch.black > 2 * solution.error_bound)
+        wins, losses = batch.white[kept], batch.black[kept]
+        misses, medians = aim.odds_miss(wins, losses), np.zeros(len(kept), dtype=int)
+        if aim.median:
+            from horsemill.chase.reports.medians import medians_of_starts
 
-
-def _orbits(symmetries: Symmetries) -> Iterator[tuple[int, int]]:
-    """The first square of each symmetry class of squares, and the size of the class."""
-    seen: set[int] = set()
-    for square in range(symmetries.board.size):
-        if square not in seen:
-            orbit = {image for image, _ in symmetries.images(square, square)}
-            seen |= orbit
-            yield square, len(orbit)
-
-
-def _classes(symmetries: Symmetries, held: int) -> "tuple[NDArray[np.intp], NDArray[np.intp]]":
-    """Under the symmetries that keep one square in place: the first square of each class, and its size."""
-    import numpy as np
-
-    board = symmetries.board
-    first = np.arange(board.size)
-    for turn in symmetries.turns[1:]:
-        (file, rank), (turned_file, turned_rank) = board.coordinates[held], board.coordinates[turn[held]]
-        back = (file - turned_file) % board.files, (rank - turned_rank) % board.ranks
-        if back in symmetries.shifts:
-            first = np.minimum(first, [symmetries.shifted(image, back) for image in turn])
-    return np.unique(first, return_counts=True)
+            chain = solution.chain(white, black)
+            medians = medians_of_starts(
+                chain, batch.states[kept], wins + losses, misses, aim, count, progress
+            )
+            misses = np.where(medians, misses + aim.length_miss(medians), math.inf)
+        misses = misses.round(_TIE_DECIMALS)
+        for place in np.argsort(misses, kind="stable")[:count]:
+            if misses[place] < math.inf:
+                position, size = batch.positions[kept[place]].tolist(), int(batch.counts[kept[place]])
+                yield float(misses[place]), position, size, int(medians[place])

@@ -4,11 +4,13 @@ import dataclasses
 import math
 from typing import Any
 
-from horsemill.chase.model.game import Game
+from horsemill.chase.model.board import Board
+from horsemill.chase.model.game import SIDES, Game
 from horsemill.chase.odds import Number, Odds
+from horsemill.chase.reports.starts import StartName, listed
 
 _ODDS_KEYS = ("white", "black", "never", "expected_plies")
-_ROUNDING = 2.0**-53
+ROUNDING = 2.0**-53
 
 
 class Report:
@@ -20,12 +22,27 @@ class Report:
         return {field.name: _plain(getattr(self, field.name)) for field in fields}
 
 
+@dataclasses.dataclass(frozen=True)
+class GameReport(Report):
+    """A report that says which game it is about, and from which starts."""
+
+    game: Game
+    white_start: StartName
+    black_start: StartName
+
+    @property
+    def started(self) -> Game:
+        """The game with these starts as its own."""
+        black = listed(self.black_start) if "black" in self.game.sides else None
+        return self.game.with_starts(listed(self.white_start), black)
+
+
 def odds_fields(odds: Odds) -> dict[str, Any]:
     fields = {key: _plain(float(getattr(odds, key))) for key in _ODDS_KEYS}
     plies = fields["expected_plies"]
     # Fractions have no error, but the doubles made from them do.
-    fields["error_bound"] = max(odds.error_bound, _ROUNDING)
-    fields["plies_error_bound"] = plies and _plain(max(odds.plies_error_bound, plies * _ROUNDING))
+    fields["error_bound"] = max(odds.error_bound, ROUNDING)
+    fields["plies_error_bound"] = plies and _plain(max(odds.plies_error_bound, plies * ROUNDING))
     fields["verdict"] = odds.verdict
     if not isinstance(odds.white, float):
         fields["exact"] = {key: fraction_text(getattr(odds, key)) for key in _ODDS_KEYS}
@@ -44,14 +61,18 @@ def fraction_text(value: Number) -> str | None:
 
 
 def _game_fields(game: Game) -> dict[str, Any]:
+    """A side with a die or several pieces has no one name. `toml` says everything."""
+    board, teams = game.board, dict(zip(SIDES, game.teams, strict=False))
+    names = {
+        side: team.pieces[0].name for side, team in teams.items() if len(team.pieces) == 1 and not team.die
+    }
     return {
-        "white": game.white.name,
-        "black": game.black.name,
-        "board": str(game.board),
-        "torus": game.board.torus,
-        "holes": list(game.board.holes),
-        "white_policy": game.white_policy,
-        "black_policy": game.black_policy,
+        **{side: names.get(side) for side in SIDES},
+        "board": str(board),
+        "torus": isinstance(board, Board) and board.torus,
+        "holes": list(board.holes),
+        **{f"{side}_policy": teams[side].policy if side in teams else None for side in SIDES},
+        "toml": game.toml(),
     }
 
 

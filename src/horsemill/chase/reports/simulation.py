@@ -3,20 +3,16 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from horsemill.chase.model.board import Square
-from horsemill.chase.model.game import Game
-from horsemill.chase.reports.design_sheet import stepping_error
-from horsemill.chase.reports.fields import Report
-from horsemill.chase.reports.length import MAX_PLIES, Endings, check_plies, mean_if_ended
-from horsemill.chase.reports.playout import PlayOut, Table
-from horsemill.chase.reports.wording import start_names
+from horsemill.chase.model.arguments import whole
+from horsemill.chase.model.game import SIDES, Start
+from horsemill.chase.reports.fields import GameReport, Report
+from horsemill.chase.reports.length import MAX_PLIES, check_plies, follow_game, mean_if_ended
+from horsemill.chase.reports.playout import PlayOut, Result, Table
+from horsemill.chase.reports.starts import game_of, start_names
+from horsemill.chase.solution import Solution
 from horsemill.errors import LimitError
 from horsemill.machine import Progress
-
-if TYPE_CHECKING:
-    from horsemill.chase.solution import Solution
 
 MAX_GAMES = 10_000_000
 MAX_TOTAL_PLIES = 10**10
@@ -38,10 +34,7 @@ class Estimate(Report):
 
 
 @dataclass(frozen=True)
-class Simulation(Report):
-    game: Game
-    white_start: str | None
-    black_start: str | None
+class Simulation(GameReport):
     games: int
     seed: int
     cap: int
@@ -58,15 +51,16 @@ class Simulation(Report):
     """The first of the games."""
 
 
-def check_games(games: int) -> None:
-    if not 1 <= games <= MAX_GAMES:
+def check_games(games: int) -> int:
+    if not 1 <= (games := whole(games, "games")) <= MAX_GAMES:
         raise LimitError(f"{games:,} games: ask for 1 to {MAX_GAMES:,}")
+    return games
 
 
 def simulate(
-    solution: "Solution",
-    white: Square | None = None,
-    black: Square | None = None,
+    solution: Solution,
+    white: Start = None,
+    black: Start = None,
     *,
     games: int = 10_000,
     seed: int = 0,
@@ -74,28 +68,30 @@ def simulate(
     progress: Progress | None = None,
 ) -> Simulation:
     """Play `games` games. With a `cap`, the computed values are those of the game called off there."""
-    check_games(games)
-    check_plies(cap, "cap")
-    white, black = start_names(solution.game, white, black)
+    game = game_of(solution, progress)
+    games, seed, cap = check_games(games), whole(seed, "seed"), check_plies(cap, "cap")
     if cap is None:
         chances, mean, bound = _computed(solution, white, black, progress)
         cap = _patience(mean or 0.0, surely_ends=not chances[2])
     else:
-        chances, mean, bound = _computed_under_cap(solution, Endings(solution, white, black, progress), cap)
+        chances, mean, bound = _computed_under_cap(solution, white, black, cap, progress)
     _check_work(games, (mean or 0) * (1 - chances[2]) + cap * chances[2])
     table = Table(solution, white, black, seed)
     sample = table.record(cap)
-    lengths = _play_many(table, games - 1, cap, progress)
-    lengths[len(sample.moves) if sample.winner else None] += 1
-    undecided = lengths.pop(None, 0)
-    ended = {ply: times for ply, times in lengths.items() if ply}
-    white_wins = sum(times for ply, times in ended.items() if ply % 2)
-    counts = white_wins, games - undecided - white_wins, undecided
+    results = _play_many(table, games - 1, cap, progress)
+    results[(sample.winner, sample.moves[-1].number) if sample.winner else None] += 1
+    ended: Counter[int] = Counter()
+    won = dict.fromkeys(SIDES, 0)
+    for result, times in results.items():
+        if result:
+            won[result[0]] += times
+            ended[result[1]] += times
+    counts = *won.values(), results[None]
     first, second, third = (
         _share(count, games, chance) for count, chance in zip(counts, chances, strict=True)
     )
     return Simulation(
-        solution.game, white, black, games, seed, cap, CONFIDENCE, bound,
+        game, *start_names(game, white, black), games, seed, cap, CONFIDENCE, bound,
         first, second, third, _mean(ended, mean), sample,
     )  # fmt: skip
 
@@ -103,9 +99,7 @@ def simulate(
 _Computed = tuple[tuple[float, float, float], float | None, float]  # three chances, the mean, their bound
 
 
-def _computed(
-    solution: "Solution", white: str | None, black: str | None, progress: Progress | None
-) -> _Computed:
+def _computed(solution: Solution, white: Start, black: Start, progress: Progress | None) -> _Computed:
     odds = solution.odds(white, black)
     # The length by winner takes far longer than the solve, and a game that surely ends does not need it.
     means = (
@@ -115,10 +109,12 @@ def _computed(
     return chances, mean_if_ended(odds, means), odds.error_bound
 
 
-def _computed_under_cap(solution: "Solution", endings: Endings, cap: int) -> _Computed:
-    white, black = endings.wins(cap)
-    mean = sum(endings.ply_sums(cap)) / (white + black) if white + black else None
-    return (white, black, max(0.0, 1 - white - black)), mean, stepping_error(solution.game, cap)
+def _computed_under_cap(
+    solution: Solution, white: Start, black: Start, cap: int, progress: Progress | None
+) -> _Computed:
+    endings = follow_game(solution, white, black, progress)
+    won = endings.wins(cap)
+    return (*won, max(0.0, 1 - sum(won))), endings.mean_within(cap), endings.error_bound(cap)
 
 
 def _patience(mean: float, surely_ends: bool) -> int:
@@ -137,17 +133,17 @@ def _check_work(games: int, plies_each: float) -> None:
         )
 
 
-def _play_many(table: Table, games: int, cap: int, progress: Progress | None) -> Counter[int | None]:
-    lengths: Counter[int | None] = Counter()
+def _play_many(table: Table, games: int, cap: int, progress: Progress | None) -> Counter[Result]:
+    results: Counter[Result] = Counter()
     unreported = 0
     for done in range(games):
-        length = table.play(cap)
-        lengths[length] += 1
-        unreported += length or cap
+        result = table.play(cap)
+        results[result] += 1
+        unreported += result[1] if result else cap
         if progress and unreported > _PLIES_BETWEEN_REPORTS:
             progress("Playing", done / games)
             unreported = 0
-    return lengths
+    return results
 
 
 def _share(count: int, games: int, computed: float) -> Estimate:

@@ -6,25 +6,17 @@ from pathlib import Path
 
 import click
 
-from horsemill.chase.model.board import file_name
-from horsemill.chase.reports.shading import QUANTITIES, Colour, Shading, blend, ink, shade
-from horsemill.chase.reports.start_map import StartMap, check_one_start, start_map
-from horsemill.chase.reports.wording import describe
-from horsemill.cli.chase.options import (
-    Setup,
-    choose_format,
-    deliver,
-    deliver_json,
-    format_option,
-    game_options,
-    out_option,
-)
+from horsemill.chase.documents import start_map
+from horsemill.chase.reports.render.shading import QUANTITIES, Colour, ink
+from horsemill.chase.reports.render.text_map import map_text
+from horsemill.chase.reports.start_map import open_piece
+from horsemill.cli.chase.documents import choose_format, deliver, deliver_json, format_option, out_option
+from horsemill.cli.chase.options import Setup, game_options
 from horsemill.cli.options import examples, json_option
-from horsemill.cli.output import use_colour
+from horsemill.cli.output import check_out, use_colour
 from horsemill.errors import InputError
 
 _FORMATS = {".txt": "text", ".json": "json", ".csv": "csv", ".svg": "svg", ".png": "png"}
-_LEGEND_STEP = 10  # characters from one label of the legend to the next
 
 
 @click.command(
@@ -32,6 +24,7 @@ _LEGEND_STEP = 10  # characters from one label of the legend to the next
     epilog=examples(
         "horsemill chase map --white king@a1 --black knight",
         "horsemill chase map --white queen --black knight@d4 --show plies --out map.svg",
+        "horsemill chase map --game cat-and-mouse.toml --open black",
     ),
 )
 @game_options
@@ -48,55 +41,26 @@ _LEGEND_STEP = 10  # characters from one label of the legend to the next
 def command(setup: Setup, show: str, asked: str | None, out: Path | None, as_json: bool) -> None:
     """The odds from every start of one piece, as a coloured board.
 
-    Give one piece a start, and leave the other's open.
+    Exactly one piece has an open start: leave out its @SQUARE, or name it with --open.
     """
-    check_one_start(setup.white, setup.black)
+    if setup.file and None not in setup.game.placing():
+        raise InputError(
+            "a map needs one open start: name a piece by its square, as in --open "
+            + setup.game.board.squares[setup.game.placing()[-1] or 0]
+        )
+    open_piece(setup.game)
     form = choose_format(asked, as_json, out, _FORMATS)
     if form == "png" and out is None and sys.stdout.isatty():
         raise InputError("a PNG cannot be shown in a terminal: give --out FILE")
-    found = start_map(setup.solve(), setup.white, setup.black)
+    check_out(out, setup.file, suffixes=_FORMATS)
+    found = start_map(setup.solve())
     if form == "text":
-        deliver(_text(found, shade(found, show), coloured=out is None and use_colour()), out)
+        paint = _paint if out is None and use_colour() else None
+        deliver(map_text(found, show, paint, shutil.get_terminal_size().columns), out)
     elif form == "json":
         deliver_json(found, out)
     else:
         deliver(found.csv() if form == "csv" else found.svg(show) if form == "svg" else found.png(show), out)
-
-
-def _text(found: StartMap, shading: Shading, coloured: bool) -> str:
-    board = found.game.board
-    margin = len(str(board.ranks)) + 1
-    width = max(4, *(len(label) for label, _ in shading.squares.values())) + 2
-    # Numbers that would wrap round the terminal give way to colour alone.
-    labelled = not coloured or margin + width * board.files <= shutil.get_terminal_size().columns
-    width = width if labelled else 2
-
-    def cell(file: int, rank: int) -> str:
-        square = board.at(file, rank)
-        if square is None or board.squares[square] not in shading.squares:
-            return ("#" if square is None else "W" if found.white_start else "B").center(width)
-        label, colour = shading.squares[board.squares[square]]
-        text = f"{label} ".rjust(width) if labelled else " " * width
-        return _paint(text, colour) if coloured else text
-
-    files = range(board.files)
-    lines = [describe(found.game, found.white_start, found.black_start), shading.caption, ""]
-    lines += [
-        f"{rank + 1} ".rjust(margin) + "".join(cell(file, rank) for file in files)
-        for rank in reversed(range(board.ranks))
-    ]
-    names = (file_name(file) if labelled or board.files <= 26 or file % 2 == 0 else "" for file in files)
-    lines.append(" " * margin + "".join(name.center(width) for name in names))
-    if coloured:
-        lines += ["", *_legend(shading)]
-    return "".join(f"{line.rstrip()}\n" for line in lines)
-
-
-def _legend(shading: Shading) -> list[str]:
-    length = _LEGEND_STEP * (len(shading.legend) - 1)
-    ramp = "".join(_paint(" ", blend(shading.ramp, step / (length - 1))) for step in range(length))
-    labels = "".join(label.center(_LEGEND_STEP) for label in shading.legend)
-    return [f"{' ' * (_LEGEND_STEP // 2)}{ramp}  {shading.legend_title}", labels]
 
 
 def _paint(text: str, colour: Colour) -> str:

@@ -1,40 +1,37 @@
 """The options that describe a game, which every chase command takes."""
 
-from __future__ import annotations
-
 import functools
-import json
+import itertools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from horsemill import chase
 from horsemill.chase.model.game import POLICIES, SIDES, Game
-from horsemill.chase.reports.wording import split_start, start_names
-from horsemill.cli.options import threads_option
+from horsemill.chase.reports.starts import split_start, with_open
+from horsemill.chase.solution import Solution
+from horsemill.cli.options import encoding_option, threads_option
 from horsemill.cli.output import progress_bar, warn
 from horsemill.errors import InputError
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from horsemill.chase.reports.fields import Report
-    from horsemill.chase.solution import Solution
-
 Callback = Callable[..., None]
+Texts = tuple[str, ...]
+
+_RULES = ("white", "black", "board", "torus", "holes", "white_policy", "black_policy")
+_OTHERS = ("game", "open", "encoding", "threads")
 
 cap_option = click.option("--cap", type=int, metavar="PLIES", help="Call the game off after so many plies.")
 
 
 @dataclass(frozen=True)
 class Setup:
-    """A game and its starts, as given on the command line."""
+    """A game with its starts, as given on the command line."""
 
     game: Game
-    white: str | None
-    black: str | None
+    file: str | None
     threads: int | None
 
     def solve(self, *, exact: bool = False) -> Solution:
@@ -45,121 +42,107 @@ class Setup:
         return solution
 
 
-def read_setup(
-    white: str, black: str, board: str, holes: tuple[str, ...], threads: int | None, **rules: Any
-) -> Setup:
-    (white_piece, white_start), (black_piece, black_start) = split_start(white), split_start(black)
-    game = Game(white_piece, black_piece, board, holes=",".join(holes), **rules)
-    return Setup(game, *start_names(game, white_start, black_start), threads)
-
-
-def add_game_options(callback: Callback, *, several: bool) -> Callback:
-    """With `several`, the pieces and the board may be repeated, and each arrives as a tuple."""
-    more = " Repeat it, or list several with commas." if several else ""
-    pieces = [
-        click.option(
-            f"--{side}",
-            required=True,
-            multiple=several,
-            metavar="PIECE[@SQUARE]",
-            help=f"{side.title()}'s piece, a name or a Betza string, and its start unless open.{more}",
-        )
-        for side in SIDES
-    ]
-    policies = [
-        click.option(
-            f"--{side}-policy",
-            type=click.Choice(POLICIES, case_sensitive=False),
-            default="random",
-            show_default=True,
-            help=f"How {side.title()} chooses a move.",
-        )
-        for side in SIDES
-    ]
-    board = click.option(
-        "--board",
-        multiple=several,
-        default=["8x8"] if several else "8x8",
-        show_default=True,
-        metavar="FILESxRANKS",
-        help=f"The board's size.{more}",
-    )
-    torus = click.option("--torus", is_flag=True, help="Join the board's opposite edges.")
-    holes = click.option("--holes", multiple=True, metavar="c3,d4", help="Squares that nobody may land on.")
-    for option in reversed([*pieces, board, torus, holes, *policies, threads_option]):
-        callback = option(callback)
-    return callback
-
-
 def game_options(callback: Callback) -> Callback:
     """Add the game options, and hand them to the command as one `Setup`, its first argument."""
-    names = ("white", "black", "board", "torus", "holes", "white_policy", "black_policy", "threads")
 
     @functools.wraps(callback)
     def with_setup(**options: Any) -> None:
-        setup = read_setup(**{name: options.pop(name) for name in names})
-        callback(setup, **options)
+        given = {name: options.pop(name) for name in (*_RULES, *_OTHERS)}
+        _check_given_once(given, "white", "black", "board", "game")
+        callback(_read_setups(given)[0], **options)
 
-    return add_game_options(with_setup, several=False)
-
-
-def out_option(what: str) -> Callable[[Callback], Callback]:
-    from pathlib import Path  # Not at the top, as `odds` writes no file and is timed as a whole process.
-
-    return click.option(
-        "--out",
-        type=click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path),
-        callback=_check_folder,
-        metavar="FILE",
-        help=f"Write {what}.",
-    )
+    return _add_options(with_setup, "")
 
 
-def format_option(formats: dict[str, str]) -> Callable[[Callback], Callback]:
-    return click.option(
-        "--format",
-        "asked",
-        type=click.Choice(list(dict.fromkeys(formats.values())), case_sensitive=False),
-        help="[default: by the ending of --out, else text]",
-    )
+def several_games_options(check_count: Callable[[int], None]) -> Callable[[Callback], Callback]:
+    """Pieces, boards and files may be repeated, and the command gets a `Setup` for each choice."""
+
+    def decorate(callback: Callback) -> Callback:
+        @functools.wraps(callback)
+        def with_setups(**options: Any) -> None:
+            given = {name: options.pop(name) for name in (*_RULES, *_OTHERS)}
+            given |= {name: _listed(given[name]) for name in ("white", "black", "board")}
+            check_count(len(given["white"]) * len(given["black"]) * max(1, len(given["board"])))
+            callback(_read_setups(given), **options)
+
+        return _add_options(with_setups, " Repeat it, or list several with commas.")
+
+    return decorate
 
 
-def choose_format(asked: str | None, as_json: bool, out: Path | None, formats: dict[str, str]) -> str:
-    """The format asked for, else the one that the file's ending stands for in `formats`, else text."""
-    if as_json and asked not in (None, "json"):
-        raise InputError(f"--json and --format {asked} do not go together")
-    asked = "json" if as_json else asked
-    if out is None:
-        return asked or "text"
-    implied = formats.get(out.suffix.lower())
-    if asked and implied not in (None, "text", asked):
-        raise InputError(f"{out}: the name ends in {out.suffix}, but the format asked for is {asked}")
-    if chosen := asked or implied:
-        return chosen
-    raise InputError(f"{out}: end the name in one of {', '.join(formats)}, or give --format")
+def _listed(values: Texts) -> Texts:
+    """The comma of a leap such as (4,1) separates nothing."""
+    items = [item.strip() for value in values for item in re.split(r",(?![\d\s]*\))", value)]
+    return tuple(dict.fromkeys(filter(None, items))) or values[:1]
 
 
-def deliver(content: str | bytes, out: Path | None) -> None:
-    """Print a finished document, or write it to `out`."""
-    if out is None:
-        click.echo(content, nl=False)
+def _check_given_once(given: dict[str, Any], *names: str) -> None:
+    for name in names:
+        if len(given[name]) > 1:
+            hint = "; for several pieces on a side, write a game file and give --game FILE" * (name in SIDES)
+            raise InputError(f"{_flag(name)} is given {len(given[name])} times{hint}")
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _read_setups(given: dict[str, Any]) -> list[Setup]:
+    _check_given_once(given, "white_policy", "black_policy")
+    games: list[tuple[Game, str | None]]
+    if given["game"]:
+        if clash := next((name for name in _RULES if given[name]), None):
+            raise InputError(f"{_flag(clash)} does not go with --game: the file says the whole game")
+        games = [(Game.load(file, given["encoding"]), file) for file in given["game"]]
+    elif missing := next((side for side in SIDES if not given[side]), None):
+        raise InputError(f"--{missing} is missing: give --white and --black, or --game FILE")
     else:
-        from horsemill.files import write_atomically
-
-        write_atomically(out, content.encode() if isinstance(content, str) else content)
-        click.echo(f"Wrote {out}", err=True)
-
-
-def deliver_json(report: Report, out: Path | None) -> None:
-    deliver(json.dumps(report.to_json(), allow_nan=False) + "\n", out)
+        choices = itertools.product(given["white"], given["black"], given["board"] or ["8x8"])
+        games = [(_pair_game(*choice, given), None) for choice in choices]
+    opened = [name for names in given["open"] for name in names.replace(",", " ").split()]
+    return [Setup(with_open(game, opened), file, given["threads"]) for game, file in games]
 
 
-def _check_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Find a missing folder before a long solve, and not after it."""
-    if path is None or str(path) == "-":
-        return None
-    if not path.name:
-        raise InputError("--out needs a file name")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    return path
+def _pair_game(white: str, black: str, board: str, given: dict[str, Any]) -> Game:
+    (white_piece, white_start), (black_piece, black_start) = split_start(white), split_start(black)
+    policies = {f"{side}_policy": (*given[f"{side}_policy"], "random")[0] for side in SIDES}
+    game = Game(
+        white_piece, black_piece, board, torus=given["torus"], holes=",".join(given["holes"]), **policies
+    )
+    return game.with_starts(white_start, black_start)
+
+
+def _add_options(callback: Callback, more: str) -> Callback:
+    def option(name: str, text: str, **settings: Any) -> Callable[[Callback], Callback]:
+        """Each keeps all its values, so that a second one is never taken for the only one."""
+        return click.option(name, multiple=True, help=text, **settings)
+
+    piece = "piece, a name or a Betza string, and its start unless open."
+    policies = click.Choice(POLICIES, case_sensitive=False)
+    options = [
+        *(option(f"--{side}", f"{side.title()}'s {piece}{more}", metavar="PIECE[@SQUARE]") for side in SIDES),
+        option("--board", f"The board's size.{more}  [default: 8x8]", metavar="FILESxRANKS"),
+        click.option("--torus", is_flag=True, help="Join the board's opposite edges."),
+        option("--holes", "Squares that nobody may land on.", metavar="c3,d4"),
+        *(
+            option(
+                f"--{side}-policy", f"How {side.title()} chooses a move.  [default: random]", type=policies
+            )
+            for side in SIDES
+        ),
+        option(
+            "--game",
+            "A game file, in place of the options above: any pieces, dice, goals or map.",
+            metavar="FILE",
+        ),
+        option(
+            "--open",
+            "Leave open the start of the piece on a square, or those of white or black.",
+            metavar="SQUARE",
+        ),
+        encoding_option,
+        threads_option,
+    ]
+    for add in reversed(options):
+        callback = add(callback)
+    return callback

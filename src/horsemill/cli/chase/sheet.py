@@ -1,30 +1,19 @@
 """`horsemill chase sheet`: the designer's page."""
 
-import textwrap
 from pathlib import Path
 
 import click
 
-from horsemill.chase.reports.bets import parse_payout
-from horsemill.chase.reports.design_sheet import Sheet, sheet
-from horsemill.chase.reports.length import Length, check_memory, check_plies
-from horsemill.chase.reports.sections import sheet_sections
-from horsemill.chase.reports.wording import headline, table
-from horsemill.cli.chase.options import (
-    Setup,
-    cap_option,
-    choose_format,
-    deliver,
-    deliver_json,
-    format_option,
-    game_options,
-    out_option,
-)
+from horsemill.chase.documents import sheet
+from horsemill.chase.reports.bets import check_payouts, parse_payouts
+from horsemill.chase.reports.length import check_memory, check_plies
+from horsemill.chase.reports.render.text import sheet_text
+from horsemill.cli.chase.documents import choose_format, deliver, deliver_json, format_option, out_option
+from horsemill.cli.chase.options import Setup, cap_option, game_options
 from horsemill.cli.options import examples, json_option
-from horsemill.cli.output import progress_bar
+from horsemill.cli.output import check_out, progress_bar
 
 _FORMATS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
-_PLOT_ROWS, _PLOT_WIDTH = 12, 44
 
 
 @click.command(
@@ -32,22 +21,22 @@ _PLOT_ROWS, _PLOT_WIDTH = 12, 44
     epilog=examples(
         "horsemill chase sheet --white king@a1 --black knight@h8 --cap 40",
         "horsemill chase sheet --white knight --black knight --payout 0.95 --out sheet.html",
+        "horsemill chase sheet --game race.toml --cap 20 --payout 0.95 --payout undecided=3:2",
     ),
 )
 @game_options
 @cap_option
 @click.option(
     "--payout",
-    default="1",
-    show_default=True,
-    metavar="X",
-    help="What a winning stake of 1 earns, as 0.95 or 3:2. Even money is 1.",
+    multiple=True,
+    metavar="[BET=]X",
+    help="What a winning stake of 1 earns, as 0.95 or 3:2; for one bet, as black=2.  [default: 1]",
 )
 @click.option(
     "--follow",
     type=int,
     metavar="PLIES",
-    help="Plies to compute one by one; later percentiles are estimates.  [default: by the board's size]",
+    help="Percentiles are exact up to here, and proven within 1% beyond.  [default: by the game's size]",
 )
 @format_option(_FORMATS)
 @out_option("the sheet to a file")
@@ -55,52 +44,24 @@ _PLOT_ROWS, _PLOT_WIDTH = 12, 44
 def command(
     setup: Setup,
     cap: int | None,
-    payout: str,
+    payout: tuple[str, ...],
     follow: int | None,
     asked: str | None,
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """The designer's page: odds, length, a cap on plies, and bets."""
-    form, winnings = choose_format(asked, as_json, out, _FORMATS), parse_payout(payout)
+    """The designer's page, fit to hand on: the rules, odds, length, a cap on plies, and bets."""
+    form = choose_format(asked, as_json, out, _FORMATS)
+    payouts = check_payouts(parse_payouts(payout), capped=cap is not None)
+    check_out(out, setup.file, suffixes=_FORMATS)
     check_plies(cap, "cap")
     check_plies(follow, "follow")
     check_memory(setup.game, by_winner=True)
     solution = setup.solve()
     with progress_bar() as progress:
-        page = sheet(
-            solution, setup.white, setup.black, cap=cap, payout=winnings, follow=follow, progress=progress
-        )
+        page = sheet(solution, cap=cap, payout=payouts, follow=follow, progress=progress)
     if form == "json":
         deliver_json(page, out)
     else:
         # As bytes, because the page says that it is UTF-8 whatever the console's encoding.
-        deliver(page.html().encode() if form == "html" else _text(page), out)
-
-
-def _text(page: Sheet) -> str:
-    parts = [headline(page.game, page.white_start, page.black_start)]
-    for section in sheet_sections(page):
-        rows = [section.header, *section.rows] if section.header else section.rows
-        blocks = [table(rows), _plot(section.length) if section.length else "", section.note]
-        parts.append(section.title + "\n" + textwrap.indent("\n\n".join(filter(None, blocks)), "  "))
-    return "\n\n".join(parts) + "\n"
-
-
-def _plot(length: Length) -> str:
-    """A bar for each range of plies, with a W for White's wins and a B for Black's."""
-    step = -(-len(length.bins) // _PLOT_ROWS)
-    # A bar of three or five plies would favour White and Black in turn.
-    step += step > 1 and step * length.bins[0].last % 2
-    groups = [length.bins[start : start + step] for start in range(0, len(length.bins), step)]
-    sums = [(sum(part.white for part in group), sum(part.black for part in group)) for group in groups]
-    scale = _PLOT_WIDTH / max(map(sum, sums))
-    rows = [("Plies", "Games", "")]
-    for group, (white, black) in zip(groups, sums, strict=True):
-        first, last = group[0].first, group[-1].last
-        share = f"{'~' * group[-1].estimated}{white + black:.1%}"
-        bar = "W" * round(scale * white) + "B" * round(scale * black)
-        rows.append(
-            (f"{first:.7g}-{last:.7g}" if last > first else str(first), share, bar.ljust(_PLOT_WIDTH + 1))
-        )
-    return table(rows, left=0)
+        deliver(page.html().encode() if form == "html" else sheet_text(page), out)

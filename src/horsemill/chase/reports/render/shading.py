@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from horsemill.chase.model.board import quote
-from horsemill.chase.reports.digits import supported
-from horsemill.chase.reports.start_map import MapCell, StartMap
+from horsemill.chase.reports.render.digits import supported
+from horsemill.chase.reports.start_map import MapCell, MapValues
 from horsemill.errors import InputError
 
 Colour = tuple[int, int, int]
@@ -19,7 +19,7 @@ QUANTITIES = {
 # Amber against blue stays apart for every common kind of colour blindness.
 WHITE_COLOUR: Colour = (224, 146, 40)
 BLACK_COLOUR: Colour = (44, 96, 160)
-_PAPER: Colour = (247, 245, 240)
+PAPER: Colour = (247, 245, 240)
 _DEEP: Colour = (24, 110, 100)
 _UNBOUNDED: Colour = (190, 190, 190)
 
@@ -36,11 +36,10 @@ class Shading:
     legend_title: str
 
 
-def shade(start_map: StartMap, show: str) -> Shading:
-    if show not in QUANTITIES:
+def shade(start_map: MapValues, show: str) -> Shading:
+    if not isinstance(show, str) or show not in QUANTITIES:
         raise InputError(f"cannot show {quote(str(show))}: expected one of {', '.join(QUANTITIES)}")
-    mover = "Black" if start_map.white_start else "White"
-    caption = f"{QUANTITIES[show]}, by {mover}'s start"
+    caption = f"{QUANTITIES[show]}, by {start_map.open_side.title()}'s start"
     by_lead = show in ("white", "black")
     places, ramp, legend = _by_lead(start_map) if by_lead else _by_size(start_map, show)
     squares = {
@@ -69,7 +68,7 @@ def ink(background: Colour) -> Colour:
 _Scale = tuple[list[float], tuple[Colour, ...], tuple[str, ...]]
 
 
-def _by_lead(start_map: StartMap) -> _Scale:
+def _by_lead(start_map: MapValues) -> _Scale:
     leads = [cell.white - cell.black for cell in start_map.cells]
     # The floor keeps rounding noise from being painted as a lead.
     widest = max(0.001, 100 * start_map.error_bound, *map(abs, leads))
@@ -77,23 +76,23 @@ def _by_lead(start_map: StartMap) -> _Scale:
     places = [0.5 + math.copysign(math.sqrt(abs(lead) / widest), lead) / 2 for lead in leads]
     far, near = (f"{100 * lead:.2g}" if lead < 0.1 else f"{100 * lead:.0f}" for lead in (widest, widest / 4))
     legend = (f"Black +{far}", f"+{near}", "even", f"+{near}", f"White +{far}")
-    return places, (BLACK_COLOUR, _PAPER, WHITE_COLOUR), legend
+    return places, (BLACK_COLOUR, PAPER, WHITE_COLOUR), legend
 
 
-def _by_size(start_map: StartMap, show: str) -> _Scale:
+def _by_size(start_map: MapValues, show: str) -> _Scale:
     values = [_value(cell, show) for cell in start_map.cells]
     finite = [value for value in values if value != math.inf] or [0.0]
     low = min(finite) if show == "plies" else 0.0
     high = max(low + 0.2, *finite, low * 1.001)
     legend = tuple(_label(start_map, value, show) for value in (low, (low + high) / 2, high))
-    return [(value - low) / (high - low) for value in values], (_PAPER, _DEEP), legend
+    return [(value - low) / (high - low) for value in values], (PAPER, _DEEP), legend
 
 
 def _value(cell: MapCell, show: str) -> float:
     return cell.expected_plies if show == "plies" else 100 * float(getattr(cell, show))
 
 
-def _label(start_map: StartMap, value: float, show: str) -> str:
+def _label(start_map: MapValues, value: float, show: str) -> str:
     if show != "plies":
         return supported(value, 100 * start_map.error_bound, most=1)
     if value == math.inf:

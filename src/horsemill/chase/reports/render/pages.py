@@ -5,16 +5,16 @@ from html import escape
 
 from horsemill import __version__
 from horsemill.chase.odds import Odds
-from horsemill.chase.reports import figures
-from horsemill.chase.reports.design_sheet import Sheet
-from horsemill.chase.reports.digits import percent, upper_bound
-from horsemill.chase.reports.sections import Section, sheet_sections
-from horsemill.chase.reports.shading import BLACK_COLOUR, WHITE_COLOUR
-from horsemill.chase.reports.wording import headline
+from horsemill.chase.reports.design_sheet import SheetValues
+from horsemill.chase.reports.render import figures
+from horsemill.chase.reports.render.digits import percent, upper_bound
+from horsemill.chase.reports.render.sections import Section, sheet_sections
+from horsemill.chase.reports.render.shading import BLACK_COLOUR, WHITE_COLOUR
+from horsemill.chase.reports.render.wording import headline
 
 # Every rule is under one class, so that a notebook's own look is left alone.
 _STYLE = f"""
-.horsemill {{ box-sizing: border-box; max-width: 48rem; padding: 2rem 2.4rem; background: #fff;
+.horsemill {{ box-sizing: border-box; max-width: 54rem; padding: 2rem 2.4rem; background: #fff;
   color: #1f2328; font: 15px/1.5 system-ui, "Segoe UI", sans-serif; border-radius: 10px;
   print-color-adjust: exact }}
 .horsemill h1 {{ font-size: 1.45em; line-height: 1.25; margin: 0; overflow-wrap: anywhere }}
@@ -27,6 +27,11 @@ _STYLE = f"""
 .horsemill dl div {{ background: #f7f5f0; border-radius: 6px; padding: .55em .8em }}
 .horsemill dt {{ color: #656d76; font-size: .87em; font-weight: 400; float: none; width: auto }}
 .horsemill dd {{ margin: 0; font-size: 1.35em; font-weight: 600; float: none; width: auto }}
+.horsemill dl.prose {{ grid-template-columns: auto 1fr; gap: .3em 1.2em }}
+.horsemill .prose dt {{ font-size: 1em }}
+.horsemill .prose dd {{ font: inherit; overflow-wrap: anywhere }}
+.horsemill pre {{ background: #f7f5f0; border-radius: 6px; margin: 0; padding: .7em .9em; font-size: .87em;
+  white-space: pre-wrap; overflow-wrap: anywhere }}
 .horsemill table {{ width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }}
 .horsemill th, .horsemill td {{ padding: .4em 0 .4em 1em; text-align: right; white-space: nowrap;
   border-bottom: 1px solid #e4e6e9 }}
@@ -60,12 +65,14 @@ body > .horsemill {{ margin: 2rem auto; box-shadow: 0 1px 4px #0002 }}
 _NARROWEST_NAMED_SHARE = 0.12
 
 
-def sheet_page(sheet: Sheet) -> str:
-    return _PAGE.format(title=escape(_title(sheet)), body=sheet_fragment(sheet))
+def sheet_page(sheet: SheetValues) -> str:
+    return _PAGE.format(title=escape(headline(sheet.started)), body=sheet_fragment(sheet))
 
 
-def sheet_fragment(sheet: Sheet) -> str:
-    return card(_title(sheet), sheet.odds, map(section_html, sheet_sections(sheet)))
+def sheet_fragment(sheet: SheetValues) -> str:
+    rules, *others = map(section_html, sheet_sections(sheet))
+    board = figures.as_svg(figures.game_figure(sheet.started))
+    return card(headline(sheet.started), sheet.odds, [rules, board, *others])
 
 
 def card(title: str, odds: Odds, parts: Iterable[str]) -> str:
@@ -82,13 +89,18 @@ def card(title: str, odds: Odds, parts: Iterable[str]) -> str:
             f'<div class="horsemill"><style>{_STYLE}</style>',
             f'<h1>{escape(title)}</h1><div class="split" aria-hidden="true">{bar}</div>',
             *parts,
-            f"<p>A ply is one move by one side. {trust} Computed by horsemill {__version__}.</p></div>",
+            f"<p>{trust} Computed by horsemill {__version__}.</p></div>",
         ]
     )
 
 
 def section_html(section: Section) -> str:
-    if section.header:
+    if section.listing:
+        body = f"<pre>{escape(section.listing)}</pre>"
+    elif section.is_prose:
+        terms = (f"<dt>{escape(name)}</dt><dd>{escape(text)}</dd>" for name, text in section.rows)
+        body = f'<dl class="prose">{"".join(terms)}</dl>'
+    elif section.header:
         rows = [_row(section.header, "th"), *(_row(row, "td") for row in section.rows)]
         body = f"<table>{''.join(rows)}</table>"
     else:
@@ -103,7 +115,3 @@ def section_html(section: Section) -> str:
 
 def _row(cells: Iterable[str], tag: str) -> str:
     return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
-
-
-def _title(sheet: Sheet) -> str:
-    return headline(sheet.game, sheet.white_start, sheet.black_start)

@@ -1,0 +1,82 @@
+"""A whole game in words, for a reader who has only the sheet."""
+
+from collections.abc import Iterable, Iterator
+
+from horsemill.chase.model.board import Board
+from horsemill.chase.model.game import Game, Side
+from horsemill.chase.model.maps import Hexagon
+
+
+def rulebook(game: Game) -> list[tuple[str, ...]]:
+    """A title and a paragraph for the board, each side, the turns and the end."""
+    sides = [(side.title(), _side(game, side)) for side in game.sides]
+    return [("Board", " ".join(_board(game))), *sides, ("Turns", _turns(game)), ("End", " ".join(_end(game)))]
+
+
+def _board(game: Game) -> Iterator[str]:
+    board = game.board
+    if isinstance(board, Board):
+        yield f"{board}, with opposite edges joined." if board.torus else f"{board}."
+    elif isinstance(board, Hexagon):
+        yield f"A hexagon with {board.side} cells a side."
+    else:
+        yield f"A map, on which > is one way: {', '.join(board.edges)}."
+    if board.holes:
+        yield f"Holes, which nobody may land on: {', '.join(board.holes)}."
+
+
+def _side(game: Game, side: Side) -> str:
+    team = game.team(side)
+    pieces = ", ".join(
+        f"{'a piece' if team.die else piece.name} on "
+        + ("a random free square" if start is None else game.board.squares[start])
+        for piece, start in zip(team.pieces, team.starts, strict=True)
+    )
+    sentences = [f"Has {pieces}."]
+    if team.die:
+        faces = ", ".join(f"{face.name} {weight} in {sum(team.weights)}" for face, weight in team.die)
+        sentences.append(f"Rolls how to move: {faces}.")
+    if team.policy == "random":
+        sentences.append("Takes one of its legal moves at random.")
+    else:
+        sentences.append(
+            "Plays best" + f", but at random in {team.slips} of its turns" * bool(team.slips) + "."
+        )
+    if team.barred:
+        sentences.append(f"May not enter {_squares(game, team.barred)}.")
+    return " ".join(sentences)
+
+
+def _turns(game: Game) -> str:
+    if len(game.sides) == 1:
+        order = "White plays alone, and each turn is a ply."
+    elif game.together:
+        order = "Both sides move at once, and that is one ply."
+    else:
+        order = "The sides take turns, White first, and each turn is a ply."
+    return f"{order} A side with no move passes."
+
+
+def _end(game: Game) -> Iterator[str]:
+    if len(game.sides) == 2:
+        winner = game.meeting or ("white" if game.together else None)
+        yield (
+            f"{winner.title()} wins when the sides meet."
+            if winner
+            else "The first to land on the other wins."
+        )
+    for side in game.sides:
+        team = game.team(side)
+        if team.goals:
+            yield f"{side.title()} wins by ending a turn on {_squares(game, team.goals)}."
+        if team.traps:
+            yield f"{side.title()} loses by ending a turn on {_squares(game, team.traps)}."
+    if game.falls:
+        yield "A move off the board is legal, and loses."
+    if len(game.sides) == 1:
+        yield "A loss counts as a win for Black."
+
+
+def _squares(game: Game, squares: Iterable[int]) -> str:
+    *others, last = (game.board.squares[square] for square in sorted(squares))
+    return f"{', '.join(others)} or {last}" if others else last

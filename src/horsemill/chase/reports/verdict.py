@@ -1,0 +1,62 @@
+"""Who is ahead, in a sentence that claims no more than is proven. The terminal and the page both show it."""
+
+from horsemill.chase.model.game import SIDES, Side, Start
+from horsemill.chase.odds import DRAW_MARGIN, Odds
+from horsemill.chase.solution import Solution
+from horsemill.errors import LimitError
+
+_MOST_POSITIONS_SEARCHED = 1 << 21
+
+
+def sum_up(solution: Solution, white: Start, black: Start) -> str:
+    odds = solution.odds(white, black)
+    return word_verdict(
+        odds, _possible_winners(solution, odds, white, black), solitaire=len(solution.game.sides) == 1
+    )
+
+
+def word_verdict(odds: Odds, winners: tuple[Side, ...] | None = None, *, solitaire: bool = False) -> str:
+    """`winners` are the sides with any chance at all, where that is known."""
+    if winners is None and not odds.error_bound:
+        winners = tuple(side for side in SIDES if getattr(odds, side))
+    if winners == ():
+        return "Nobody can win: the game never ends."
+    doubt = 2 * odds.error_bound
+    if winners and len(winners) == 1:
+        return _only(winners[0], odds, solitaire)
+    if float(odds.white + odds.black) + doubt < DRAW_MARGIN:
+        return "The game hardly ever ends, if at all: the chance is below 1e-6."
+    lead = abs(float(odds.white - odds.black))
+    if odds.verdict == "draw" and lead + doubt < DRAW_MARGIN:
+        return "A draw: the two chances differ by less than 1e-6."
+    if odds.verdict == "draw" or lead <= doubt:
+        return "The two chances are too close to tell apart."
+    if solitaire:
+        return (
+            f"White is likelier to {'win than to lose' if odds.verdict == 'white' else 'lose than to win'}."
+        )
+    return f"{odds.verdict.title()} is likelier to win."
+
+
+def _only(side: Side, odds: Odds, solitaire: bool) -> str:
+    is_sure = odds.expected_plies < float("inf")
+    if solitaire and side == "black":
+        return "White is sure to lose." if is_sure else "White cannot win, but may play on for ever."
+    if is_sure:
+        return f"{side.title()} is sure to win."
+    return f"Only {side.title()} can win, but the game may never end."
+
+
+def _possible_winners(solution: Solution, odds: Odds, white: Start, black: Start) -> tuple[Side, ...] | None:
+    """A bound cannot tell a tiny chance from none. Where both chances are tiny, the moves have to."""
+    game = solution.game
+    if not odds.error_bound or odds.verdict != "draw" or min(odds.white, odds.black) > odds.error_bound:
+        return None
+    if game.board.size ** len(game.placing()) > _MOST_POSITIONS_SEARCHED:
+        return None
+    from horsemill.chase.reports.endings import possible_winners
+
+    try:
+        return possible_winners(solution.chain(white, black))
+    except LimitError:
+        return None
