@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from horsemill.chase import Game, solve
-from horsemill.chase.numerics import krylov, rational
-from horsemill.chase.pair import elimination, equations, exact, methods
+from horsemill.chase.numerics import blocks, equations, krylov, rational
+from horsemill.chase.pair import elimination, exact, methods
 from horsemill.chase.pair.spectral import method as spectral
 from horsemill.errors import SolverError
 
@@ -19,7 +19,7 @@ DRIFTING = Game("fWbWfDfH", "fWbWfDfH", "1x30")
 
 @pytest.fixture
 def no_fractions(monkeypatch):
-    monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
+    monkeypatch.setattr(methods, "MAX_FALLBACK_UNKNOWNS", 0)
 
 
 def assert_true_to(solution, truth):
@@ -64,7 +64,7 @@ def test_each_fallback_takes_over(rung, monkeypatch):
     if rung != "elimination":
         monkeypatch.setattr(elimination.Elimination, "solve", break_down)
     if rung != "fractions":
-        monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
+        monkeypatch.setattr(methods, "MAX_FALLBACK_UNKNOWNS", 0)
     assert_true_to(solve(game), solve(game, exact=True))
 
 
@@ -102,7 +102,7 @@ def test_the_fast_method_needs_no_fallback(pieces, holes, monkeypatch):
 )
 def test_the_bound_holds_when_ties_cannot_be_settled(game, monkeypatch, no_fractions):
     truth = solve(game, exact=True)
-    monkeypatch.setattr(exact, "_UNIT_OF_EFFORT", 0)
+    monkeypatch.setattr(blocks, "_UNIT_OF_EFFORT", 0)
     monkeypatch.setattr(methods, "USELESS", 10)
     solution = solve(game)
     assert solution.near_ties and not truth.near_ties
@@ -112,9 +112,9 @@ def test_the_bound_holds_when_ties_cannot_be_settled(game, monkeypatch, no_fract
 
 def test_ties_that_move_the_chances_get_more_effort(monkeypatch, no_fractions):
     game = Game("ferz", "fsW", "4x3", white_policy="best")
-    monkeypatch.setattr(exact, "_UNIT_OF_EFFORT", 1000)
+    monkeypatch.setattr(blocks, "_UNIT_OF_EFFORT", 1000)
     assert_true_to(solve(game), solve(game, exact=True))
-    monkeypatch.setattr(exact, "_UNIT_OF_EFFORT", 0)
+    monkeypatch.setattr(blocks, "_UNIT_OF_EFFORT", 0)
     with pytest.raises(SolverError, match="too close to tell apart"):
         solve(game)
 

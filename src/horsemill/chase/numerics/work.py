@@ -1,13 +1,34 @@
-"""Progress and threads for one solve."""
+"""Progress, threads and limits for one solve."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from horsemill.machine import Progress
+import numpy as np
+
+from horsemill.errors import LimitError
+from horsemill.machine import Progress, available_memory, format_bytes, thread_count
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+MAX_UNKNOWNS = 5_000
+MAX_FALLBACK_UNKNOWNS = 2_500
+"""The limits for fractions. They are a fallback only where they take well under a minute."""
+
+_BLAS_THREADS_FROM = 1_000_000
+_THREADS_FROM = 20_000
+"""Smaller tables are solved before a pool of threads would have started."""
+
+_ALWAYS_AVAILABLE = 200e6
+"""Asking the system about less than this would take longer than the solve."""
+
+
+def check_memory(needed: float, what: str) -> None:
+    if needed > _ALWAYS_AVAILABLE and needed > (available := available_memory()):
+        raise LimitError(
+            f"{what} needs about {format_bytes(needed)} of memory, and {format_bytes(available)} is available"
+        )
 
 
 class Work:
@@ -77,3 +98,20 @@ class Threads:
                 yield
             finally:
                 self._map = None
+
+
+@contextmanager
+def solving(progress: Progress | None, threads: int | None, size: int) -> Iterator[tuple[Work, Threads]]:
+    """The progress and the threads of one solve, whose tables have about `size` entries."""
+    work, pool = Work(progress and never_backwards(progress), "solving"), Threads()
+    work.tick(0.0)
+    count = thread_count(threads)
+    # The BLAS library follows OMP_NUM_THREADS by itself.
+    managed = size >= _THREADS_FROM and (threads is not None or count > 1)
+    # A method that overflows or divides by zero is caught by its certificate.
+    with (
+        pool.using(count, size >= _BLAS_THREADS_FROM) if managed else nullcontext(),
+        np.errstate(all="ignore"),
+    ):
+        yield work, pool
+    work.tick(1.0)

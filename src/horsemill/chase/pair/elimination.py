@@ -1,15 +1,11 @@
-"""A direct solver that keeps its accuracy however long the game lasts.
-
-Gaussian elimination finds each pivot as 1 less the chance of returning, which cancels when a return is
-nearly sure. Here, as in the method of Grassmann, Taksar and Heyman, a pivot is the sum of the chances
-of leaving, so the factors are built without one subtraction.
-"""
+"""The matrix of a whole round, for the direct solver."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from horsemill.chase.numerics.arrays import Floats
+from horsemill.chase.numerics.elimination import Factors
 from horsemill.chase.numerics.work import Work
 from horsemill.chase.pair.chain import Chain
 
@@ -18,7 +14,7 @@ class Elimination:
     def __init__(self, chain: Chain, work: Work) -> None:
         self._chain, self._unknowns = chain, chain.unknowns(0)
         steps = self._round_matrix()
-        self._factors = _Factors(steps[:, :-1], steps[:, -1], work)
+        self._factors = Factors(steps[:, :-1], steps[:, -1], work)
 
     def solve(self, source: Floats) -> Floats:
         """Solve `x = source + chain.round(x)`."""
@@ -44,30 +40,3 @@ class Elimination:
             columns = np.where(chain.live[1].take(middle), number[ends], count)
             np.add.at(matrix, (rows, columns), chance * real_ends / real_ends.sum(axis=0))
         return matrix
-
-
-class _Factors:
-    """Eliminates the first half of the states, then the second, each in the same way. Overwrites `steps`."""
-
-    def __init__(self, steps: Floats, leaving: Floats, work: Work) -> None:
-        self._half = half = len(steps) // 2
-        if not half:
-            self._pivot = leaving.sum()
-            return
-        self._exits, self._entries = steps[:half, half:], steps[half:, :half]
-        quiet = len(steps) < 256
-        early, late = (Work(), Work()) if quiet else (work.part(0.0, 0.15), None)
-        self._first = _Factors(steps[:half, :half], leaving[:half] + self._exits.sum(axis=1), early)
-        outcomes = self._first.solve(np.column_stack([self._exits, leaving[:half]]))
-        self._exits[...] = outcomes[:, :-1]
-        steps[half:, half:] += self._entries @ self._exits
-        leaving = leaving[half:] + self._entries @ outcomes[:, -1]
-        self._second = _Factors(steps[half:, half:], leaving, late or work.part(0.85, 1.0))
-
-    def solve(self, source: Floats) -> Floats:
-        if not self._half:
-            scaled: Floats = source / self._pivot
-            return scaled
-        early = self._first.solve(source[: self._half])
-        late = self._second.solve(source[self._half :] + self._entries @ early)
-        return np.concatenate([early + self._exits @ late, late])

@@ -1,60 +1,31 @@
-"""Exact fractions: the chain's equations over the integers, one strongly connected block at a time."""
+"""Exact fractions: the chain's equations over the integers."""
 
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Sequence
-from graphlib import TopologicalSorter
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from horsemill.chase.numerics.arrays import ROUNDOFF, Floats, Indices, Mask
+from horsemill.chase.answer import Answer
+from horsemill.chase.numerics.arrays import Floats, Indices, Mask
+from horsemill.chase.numerics.blocks import Row, ranks, solve_rows
 from horsemill.chase.numerics.work import Work
-from horsemill.chase.pair.answer import Answer
 from horsemill.chase.pair.best_play.improvement import Aim
 from horsemill.chase.pair.chain import Chain, Mover, wins
 from horsemill.chase.pair.choices import Policy
 from horsemill.chase.pair.random_play import Prospects
 from horsemill.chase.pair.walk import Walk
 
-_UNIT_OF_EFFORT = 2 * 1300**3
-"""A few seconds' work, counting the unknowns times the squared size of each block."""
-
-
-class TooCostlyError(Exception):
-    """Exact arithmetic that nobody asked for would take too long."""
-
-
-class _Row(NamedTuple):
-    """`scale * x[this unknown] = gains + the sum of weight * x[unknown]`, for each source."""
-
-    scale: int
-    weights: dict[int, int]
-    gains: list[int]
-
 
 def solve_exactly(
     chain: Chain, sources: Sequence[Mask], work: Work, effort: float = math.inf
 ) -> dict[int, list[Any]]:
     """For each canonical live entry of the first side, its value under each source, as FLINT fractions."""
-    started, unknowns = time.monotonic(), chain.unknowns(0)
-    if len(unknowns) ** 2 / effort > _UNIT_OF_EFFORT:
-        raise TooCostlyError
-    rows = _rows(chain, unknowns, sources)
-    blocks = _blocks(rows)
-    cost = sum(len(block) ** 2 for block in blocks)
-    if cost * len(rows) / effort > _UNIT_OF_EFFORT:
-        raise TooCostlyError
-    work = work.part(_share_spent(time.monotonic() - started, blocks), 1.0)
-    values: dict[int, list[Any]] = {}
-    done = 0
-    for block in blocks:
-        part = work.part(done / cost, (done := done + len(block) ** 2) / cost)
-        values.update(zip(block, _solve_block(block, rows, values, part), strict=True))
-    return {entry: values[unknown] for unknown, entry in enumerate(unknowns.tolist())}
+    unknowns = chain.unknowns(0)
+    values = solve_rows(len(unknowns), lambda: _rows(chain, unknowns, sources), work, effort)
+    return dict(zip(unknowns.tolist(), values, strict=True))
 
 
 def settle(
@@ -65,12 +36,12 @@ def settle(
     source = aim.live if aim.goal is None else aim.goal
     while True:
         solved = solve_exactly(Chain((random, policy), aim.live), [source], work, effort)
-        ranks = _ranks({entry: values[0] for entry, values in solved.items()}, source[0] & ~aim.live[0])
-        after = aim.sign * pairs.flip(ranks)
+        order = _ranks({entry: values[0] for entry, values in solved.items()}, source[0] & ~aim.live[0])
+        after = aim.sign * pairs.flip(order)
         best, destinations = aim.options.best(after)
         gains = (best > policy.total(after)) & aim.live[1] & pairs.canonical
         if not gains.any():
-            return policy, ranks
+            return policy, order
         policy = policy.switched(gains, destinations)
 
 
@@ -92,20 +63,7 @@ def exact_answer(movers: tuple[Mover, Mover], work: Work) -> Answer:
             solved[entry] = [win, never, plies + 1]
     else:
         solved = solve_exactly(Chain(movers, prospects.live), sources, work)
-    tables = np.zeros((3, endless[0].size))
-    tables[1] = endless[0].ravel()
-    for entry, values in solved.items():
-        tables[:, entry] = [int(value.numerator) / int(value.denominator) for value in values]
-    win_table, never_table, plies_table = tables.reshape(3, *pairs.shape)
-    plies_table[unbounded] = np.inf
-    return Answer(win_table, never_table, plies_table, 4 * ROUNDOFF, 0.0, 2 * ROUNDOFF, solved)
-
-
-def _share_spent(seconds: float, blocks: list[list[int]]) -> float:
-    """Setting up counts as progress, or the time left would be scaled up from a share near 0."""
-    from horsemill.chase.numerics.rational import typical_seconds
-
-    return seconds / (seconds + sum(typical_seconds(len(block)) for block in blocks) or 1.0)
+    return Answer.of_fractions(solved, endless[0], unbounded)
 
 
 def _moves(chain: Chain, side: int, entries: Indices) -> list[list[int]]:
@@ -113,7 +71,7 @@ def _moves(chain: Chain, side: int, entries: Indices) -> list[list[int]]:
     return [row[kept].tolist() for row, kept in zip(following.T, real.T, strict=True)]
 
 
-def _rows(chain: Chain, unknowns: Indices, sources: Sequence[Mask]) -> list[_Row]:
+def _rows(chain: Chain, unknowns: Indices, sources: Sequence[Mask]) -> list[Row]:
     number = {entry: unknown for unknown, entry in enumerate(unknowns.tolist())}
     middles = chain.unknowns(1)
     replies = dict(zip(middles.tolist(), _moves(chain, 1, middles), strict=True))
@@ -134,58 +92,13 @@ def _rows(chain: Chain, unknowns: Indices, sources: Sequence[Mask]) -> list[_Row
                     weights[number[end]] = weights.get(number[end], 0) + weight
                 else:
                     gains = [gain + weight * (end in now) for gain, now in zip(gains, first, strict=True)]
-        rows.append(_Row(scale, weights, gains))
+        rows.append(Row(scale, weights, gains))
     return rows
-
-
-def _blocks(rows: list[_Row]) -> list[list[int]]:
-    """The strongly connected sets of unknowns, each after those that it depends on."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
-    if not rows:
-        return []
-    ends = np.array([end for row in rows for end in row.weights], dtype=np.int32)
-    starts = np.cumsum([0, *(len(row.weights) for row in rows)], dtype=np.int32)
-    graph = csr_array((np.ones(len(ends)), ends, starts), shape=(len(rows), len(rows)))
-    labels = connected_components(graph, connection="strong")[1].tolist()
-    members: dict[int, list[int]] = {}
-    needs: dict[int, set[int]] = {}
-    for unknown, (label, row) in enumerate(zip(labels, rows, strict=True)):
-        members.setdefault(label, []).append(unknown)
-        needs.setdefault(label, set()).update({labels[end] for end in row.weights} - {label})
-    return [members[label] for label in TopologicalSorter(needs).static_order()]
-
-
-def _solve_block(
-    block: list[int], rows: list[_Row], known: dict[int, list[Any]], work: Work
-) -> list[list[Any]]:
-    from horsemill.chase.numerics.rational import solve_rational
-
-    place = {unknown: index for index, unknown in enumerate(block)}
-    matrix, right = [], []
-    for unknown in block:
-        scale, weights, gains = rows[unknown]
-        terms = {place[unknown]: scale}
-        for end, weight in weights.items():
-            if end in place:
-                terms[place[end]] = terms.get(place[end], 0) - weight
-            else:
-                gains = [gain + weight * value for gain, value in zip(gains, known[end], strict=True)]
-        matrix.append(terms)
-        right.append(gains)
-    return solve_rational(matrix, right, work.tick)
 
 
 def _ranks(values: dict[int, Any], ones: Mask) -> Floats:
     """A table of floats in the same order as the fractions; every other entry is 1 or 0."""
-    zero, one = -1, -2
-    every = {**values, zero: 0, one: 1}
-    rank = {
-        entry: float(place)
-        for place, (_, tied) in enumerate(groupby(sorted(every, key=every.__getitem__), every.__getitem__))
-        for entry in tied
-    }
-    table = np.where(ones, rank[one], rank[zero])
-    table.put(np.array(list(values), dtype=np.intp), [rank[entry] for entry in values])
+    zero, one, *ranked = ranks([0, 1, *values.values()])
+    table = np.where(ones, one, zero)
+    table.put(np.array(list(values), dtype=np.intp), ranked)
     return table

@@ -6,17 +6,10 @@ from collections.abc import Iterable
 from horsemill.chase.model.board import Board
 from horsemill.chase.model.game import SIDES, Game, Side
 from horsemill.chase.model.piece import Piece
+from horsemill.chase.numerics import work
+from horsemill.chase.numerics.work import MAX_UNKNOWNS
 from horsemill.chase.pair.pairs import Pairs
 from horsemill.errors import LimitError
-from horsemill.machine import available_memory, format_bytes
-
-MAX_EXACT_CLASSES = 5_000
-MAX_FALLBACK_CLASSES = 2_500
-"""Fractions are a fallback only where they take well under a minute."""
-
-_MAX_ELIMINATION = 11_000
-_ALWAYS_AVAILABLE = 200e6
-"""Asking the system about less than this would take longer than the solve."""
 
 # Peak bytes for each entry of a table, from measurements, rounded up.
 _SPECTRAL_BYTES = 180
@@ -36,10 +29,10 @@ def count_classes(pairs: Pairs) -> int:
 def check_limits(game: Game, pairs: Pairs, exact: bool) -> None:
     # Two best players get whole numbers, which need no equations.
     exact = exact and "random" in (game.white_policy, game.black_policy)
-    if exact and count_classes(pairs) > MAX_EXACT_CLASSES:
+    if exact and count_classes(pairs) > MAX_UNKNOWNS:
         raise LimitError(
             f"board {game.grid}: fractions would need about {count_classes(pairs):,} unknowns, one for each "
-            f"start pair up to symmetry; the limit is {MAX_EXACT_CLASSES:,}"
+            f"start pair up to symmetry; the limit is {MAX_UNKNOWNS:,}"
         )
     check_memory(game.grid, memory_needed(game, pairs, exact))
 
@@ -56,15 +49,7 @@ def check_lengths_by_winner(pairs: Pairs) -> None:
 
 
 def check_memory(board: Board, needed: float, what: str = "this game") -> None:
-    if needed > _ALWAYS_AVAILABLE and needed > (available := available_memory()):
-        raise LimitError(
-            f"board {board}: {what} needs about {format_bytes(needed)} of memory, "
-            f"and {format_bytes(available)} is available"
-        )
-
-
-def can_eliminate(unknowns: int) -> bool:
-    return unknowns <= _MAX_ELIMINATION and 20 * unknowns**2 < available_memory()
+    work.check_memory(needed, f"board {board}: {what}")
 
 
 def memory_needed(game: Game, pairs: Pairs, exact: bool = False) -> float:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from horsemill.chase.answer import Answer
 from horsemill.chase.model.game import SIDES, Game, Side, opponent
 from horsemill.chase.numerics.arrays import ROUNDOFF, Floats
-from horsemill.chase.numerics.work import Threads, Work
-from horsemill.chase.pair.answer import Answer
-from horsemill.chase.pair.certify import SAFETY
+from horsemill.chase.numerics.certify import SAFETY
+from horsemill.chase.numerics.equations import USELESS, uncertified
+from horsemill.chase.numerics.work import MAX_FALLBACK_UNKNOWNS, Threads, Work
 from horsemill.chase.pair.chain import Mover, playing
 from horsemill.chase.pair.choices import Policy
-from horsemill.chase.pair.equations import PROMISED, USELESS, uncertified
-from horsemill.chase.pair.limits import MAX_FALLBACK_CLASSES, count_classes, suits_spectral
+from horsemill.chase.pair.limits import count_classes, suits_spectral
 from horsemill.chase.pair.pairs import Pairs
 from horsemill.chase.pair.random_play import solve_chain, solve_leapers
 from horsemill.chase.pair.walk import Walk
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 Solved = tuple[Answer, dict[Side, Policy]]
 
-_PLIES_ENOUGH = 1e-8
-
 
 def find_answer(game: Game, pairs: Pairs, exact: bool, threads: Threads, work: Work) -> Solved:
     walks = {side: Walk(game, side, pairs, threads) for side in SIDES}
@@ -36,16 +34,14 @@ def find_answer(game: Game, pairs: Pairs, exact: bool, threads: Threads, work: W
         answer, white, black = solve_duel(walks["white"], walks["black"], work)
         return answer, {"white": white, "black": black}
     if not exact:
-        can_fall_back = count_classes(pairs) <= MAX_FALLBACK_CLASSES
+        can_fall_back = count_classes(pairs) <= MAX_FALLBACK_UNKNOWNS
         try:
             answer, policies = _solve(game, walks, False, work)
         except SolverError:
             if not can_fall_back:
                 raise
         else:
-            if not can_fall_back or (
-                answer.error_bound <= PROMISED and answer.plies_relative <= _PLIES_ENOUGH
-            ):
+            if not can_fall_back or answer.is_sharp:
                 return answer, policies
     return _solve(game, walks, True, work)
 
@@ -97,10 +93,4 @@ def _widened(answer: Answer, choice: Choice, chooser: Side) -> Answer:
         )
     if not bound < USELESS:
         raise uncertified()
-    growth = (1 + choice.plies_slack) * SAFETY
-    return answer._replace(
-        error_bound=bound,
-        near_ties=choice.most_wins is not None,
-        plies_absolute=answer.plies_absolute * growth,
-        plies_relative=(answer.plies_relative + choice.plies_slack) * growth,
-    )
+    return answer.for_best_play(bound, choice.plies_slack, choice.most_wins is not None)

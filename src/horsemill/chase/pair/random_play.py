@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from horsemill.chase.numerics.arrays import ROUNDOFF, Floats, Mask
+from horsemill.chase.answer import Answer, Outlook, prove_answer
 from horsemill.chase.numerics.work import Work
-from horsemill.chase.pair.answer import Answer
-from horsemill.chase.pair.chain import Chain, Mover, can_reach, playing, wins
-from horsemill.chase.pair.equations import Equations, KnownLength
+from horsemill.chase.pair.chain import Mover, can_reach, playing, wins
+from horsemill.chase.pair.equations import KnownLength, PairSystem
 from horsemill.chase.pair.walk import Walk
 
 
@@ -29,18 +28,10 @@ class Prospects:
 def solve_chain(movers: tuple[Mover, Mover], work: Work, known: KnownLength | None = None) -> Answer:
     """For any two movers, White first."""
     prospects = Prospects(movers, work.part(0.0, 0.05))
-    chain = Chain(movers, prospects.live)
-    equations = Equations(chain, work.part(0.05, 0.5, "solving for the length"), known=known)
-    never, never_error = None, 0.0
-    if prospects.endless.any():
-        never = prospects.endless[0].astype(float)
-    if (prospects.may_not_end & prospects.live).any():
-        proven = equations.chance(prospects.endless, work.part(0.5, 0.7, "solving for the chance of no end"))
-        never = np.where(prospects.live[0], proven.values[0].clip(0, 1), prospects.endless[0])
-        never *= prospects.may_not_end[0]
-        never_error = proven.error
-    can_win = [states[0] for states in prospects.can_win]
-    return _answer(equations, never, never_error, can_win, prospects.may_not_end[0], work.part(0.5, 1.0))
+    system = PairSystem(movers, prospects.live)
+    equations = system.equations(work.part(0.05, 0.5, "solving for the length"), known=known)
+    outlook = Outlook(prospects.can_win[0][0], prospects.can_win[1][0], prospects.may_not_end[0])
+    return prove_answer(equations, wins(system.pairs, 0), prospects.endless, outlook, work.part(0.5, 1.0))
 
 
 def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:
@@ -53,32 +44,7 @@ def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:
     live = np.stack([classes.table(holds_meeting, side) for side in (0, 1)]) & playing(pairs)
     endless = ~classes.table(holds_meeting)
     spectral = Spectral(white, black, classes, work.part(0.0, 0.4, "diagonalising the two walks"))
-    chain = Chain((white, black), live)
-    equations = Equations(chain, work.part(0.4, 0.7, "solving for the length"), direct=spectral)
-    can_win = [classes.table(classes.can_win(side)) for side in (0, 1)]
-    never = endless.astype(float) if endless.any() else None
-    return _answer(equations, never, 0.0, can_win, endless, work.part(0.7, 1.0))
-
-
-def _answer(
-    equations: Equations,
-    never: Floats | None,
-    never_error: float,
-    can_win: list[Mask],
-    unbounded: Mask,
-    work: Work,
-) -> Answer:
-    """Find White's chance. Where one side cannot win, it is all that the chance of no end leaves, or 0."""
-    ending = 1.0 if never is None else 1.0 - never
-    white, bound = can_win[0] * ending, 2 * never_error + 4 * ROUNDOFF
-    contested = can_win[0] & can_win[1]
-    if contested.any():
-        chance = equations.chance(
-            wins(equations.chain.pairs, 0), work.part(0.0, 1.0, "solving for the chances")
-        )
-        np.copyto(white, chance.values[0].clip(0.0, ending), where=contested)
-        bound += chance.error
-    plies = equations.plies
-    lengths = plies.values[0].clip(1.0, None)
-    lengths[unbounded] = np.inf
-    return Answer(white, never, lengths, bound, plies.absolute, plies.relative)
+    system = PairSystem((white, black), live)
+    equations = system.equations(work.part(0.4, 0.7, "solving for the length"), direct=spectral)
+    outlook = Outlook(classes.table(classes.can_win(0)), classes.table(classes.can_win(1)), endless)
+    return prove_answer(equations, wins(pairs, 0), None, outlook, work.part(0.7, 1.0))

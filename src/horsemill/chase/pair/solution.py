@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from horsemill.chase.answer import Answer, mean_lengths
 from horsemill.chase.model.arguments import expect
 from horsemill.chase.model.game import SIDES, Game, Side, Start
 from horsemill.chase.model.rules import Move
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from horsemill.chase.chain import Chain
     from horsemill.chase.model.team import Position
     from horsemill.chase.numerics.arrays import Array, Floats, Indices
-    from horsemill.chase.pair.answer import Answer
     from horsemill.chase.pair.chain import Mover
     from horsemill.chase.pair.choices import Policy
     from horsemill.chase.pair.pairs import Pairs
@@ -56,33 +55,24 @@ class PairSolution(Solution):
 
     @cached_property
     def black(self) -> Floats:
-        return self._whole(lambda entries: self._values(entries)[1], np.nan)
+        return self._whole(lambda entries: self._answer.values(entries)[1], np.nan)
 
     @cached_property
     def never(self) -> Floats:
-        return self._whole(lambda entries: self._values(entries)[2], np.nan)
+        return self._whole(lambda entries: self._answer.values(entries)[2], np.nan)
 
     @cached_property
     def expected_plies(self) -> Floats:
         return self._whole(self._answer.plies.take, np.nan)
 
     def odds(self, white: Start = None, black: Start = None) -> Odds:
-        entries, weights = self._starts(white, black)
-        if self._exact:
-            return self._exact_odds(entries, weights)
-        win, loss, never, plies = (_mean(values, weights) for values in self._values(entries))
-        rounding = 0.0 if entries.size == 1 else sum(entries.shape) * 2.0**-52
-        answer = self._answer
-        plies_error = answer.plies_absolute + (answer.plies_relative + rounding) * plies
-        return Odds(
-            win, loss, never, plies, answer.error_bound + rounding, plies_error if plies < math.inf else 0.0
-        )
+        return self._answer.odds(*self._starts(white, black), self._exact)
 
     def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
         first, second = self._game.starts(white, black)
         if (first is None) == (second is None):
             raise InvalidGameError("a slice needs the start of exactly one piece")
-        arrays = self._values(self._pairs.locate(self._squares(first), self._squares(second)).ravel())
+        arrays = self._answer.values(self._pairs.locate(self._squares(first), self._squares(second)).ravel())
         for array in arrays:
             array[second if first is None else first] = np.nan
         return arrays
@@ -101,7 +91,9 @@ class PairSolution(Solution):
             _, firsts, counts = np.unique(entries, return_index=True, return_counts=True)
             order = np.argsort(firsts)
             shown = entries[firsts[order]]
-            yield Starts(positions[apart][firsts[order]], orbit * counts[order], shown, *self._values(shown))
+            yield Starts(
+                positions[apart][firsts[order]], orbit * counts[order], shown, *self._answer.values(shown)
+            )
 
     def chain(self, white: Start = None, black: Start = None) -> Chain:
         from horsemill.chase.pair.unrolled import unroll
@@ -111,16 +103,8 @@ class PairSolution(Solution):
     def plies_by_winner(
         self, white: Start = None, black: Start = None, progress: Progress | None = None
     ) -> tuple[float | None, float | None]:
-        entries, weights = self._starts(white, black)
-        odds = self.odds(white, black)
-        if max(odds.white, odds.black) <= odds.error_bound:
-            return None, None
-        means = [[_mean(table.take(entries), weights) for table in both] for both in self._lengths(progress)]
-        first, second = (
-            plies / chance if known > odds.error_bound and chance > 0 else None
-            for known, (chance, plies) in zip((odds.white, odds.black), means, strict=True)
-        )
-        return first, second
+        starts = self._starts(white, black)
+        return mean_lengths(self.odds(white, black), lambda: self._lengths(progress), *starts)
 
     def exact_endings(self, white: Start = None, black: Start = None) -> Iterator[tuple[Fraction, Fraction]]:
         from horsemill.chase.pair.flow import exact_endings
@@ -165,33 +149,6 @@ class PairSolution(Solution):
         movers, others = self._squares(first), pairs.anchors if both_open else self._squares(second)
         weights = (movers != others[:, None]) * (pairs.class_sizes[:, None] if both_open else 1)
         return pairs.locate(movers, others), weights
-
-    def _values(self, entries: Indices) -> tuple[Floats, Floats, Floats, Floats]:
-        answer = self._answer
-        white = answer.white.take(entries)
-        never = np.zeros_like(white) if answer.never is None else answer.never.take(entries)
-        black = np.maximum(1.0 - never - white, 0.0)
-        return white, black, never, answer.plies.take(entries)
-
-    def _exact_odds(self, entries: Indices, weights: Indices) -> Odds:
-        from fractions import Fraction
-
-        from flint import fmpq
-
-        counts = np.bincount(entries.ravel(), weights.ravel()).astype(np.int64)
-        starts, unbounded = int(counts.sum()), np.isinf(self._answer.plies.take(np.flatnonzero(counts))).any()
-        sums: list[Any] = [fmpq(0)] * 3
-        if fractions := self._answer.fractions:
-            for entry in fractions.keys() & np.flatnonzero(counts).tolist():
-                count, counts[entry] = int(counts[entry]), 0
-                sums = [total + count * value for total, value in zip(sums, fractions[entry], strict=True)]
-        # The tables hold every other entry as a whole number.
-        rest = np.flatnonzero(counts)
-        white, _, never, plies = self._values(rest)
-        for place, values in enumerate([white, never] if unbounded else [white, never, plies]):
-            sums[place] += int(counts[rest] @ values.astype(np.int64))
-        win, no_end, length = (Fraction(int(s.numerator), int(s.denominator) * starts) for s in sums)
-        return Odds(win, 1 - win - no_end, no_end, math.inf if unbounded else length, 0.0, 0.0)
 
     def _whole(self, read: Callable[[Indices], Floats], diagonal: float) -> Floats:
         pairs = self._pairs
@@ -246,8 +203,3 @@ class PairSolution(Solution):
                     self._game, self._pairs, self._answer, self._policies, work
                 )
         return self._weighted_lengths
-
-
-def _mean(values: Floats, weights: Indices) -> float:
-    """Sums each row first, so that the rounding error grows with rows plus columns."""
-    return float((np.where(weights, values, 0.0) * weights).sum(axis=1).sum() / weights.sum())

@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from horsemill.chase.numerics.arrays import ROUNDOFF, Floats, Mask
+from horsemill.chase.numerics.equations import PROMISED, uncertified
 from horsemill.chase.numerics.work import Work
-from horsemill.chase.pair.best_play.improvement import Aim, ceiling, improve, margin, possible_gain
+from horsemill.chase.pair.best_play.improvement import Aim, ceiling, improve, possible_gain
 from horsemill.chase.pair.best_play.ties import sharpen, tied
 from horsemill.chase.pair.chain import can_reach, leads_into, playing, search_back, wins
 from horsemill.chase.pair.choices import Options, Policy
-from horsemill.chase.pair.equations import PROMISED, KnownLength, uncertified
+from horsemill.chase.pair.equations import KnownLength
 from horsemill.chase.pair.walk import Walk
 
 _GREAT_EFFORT = 100.0
@@ -121,7 +122,7 @@ class Chooser:
         if self._exact or values is None or plies is None:
             return _Enclosure(aim, policy, goal.astype(float), 1.0, reaching.astype(float))
         upper = ceiling(self._random, aim, values.values, plies.values, work.part(0.9, 1.0))
-        return _Enclosure(aim, policy, values.values, margin(values), upper)
+        return _Enclosure(aim, policy, values.values, values.margin, upper)
 
     def _aim_to_win(self, work: Work) -> tuple[_Enclosure, Options | None]:
         """Keep only the moves with the best chance to win.
@@ -155,7 +156,8 @@ class Chooser:
 
     def _settle_ties(self, aim: Aim, work: Work) -> bool:
         """Compare the moves in fractions, unless that is too costly."""
-        from horsemill.chase.pair.exact import TooCostlyError, settle
+        from horsemill.chase.numerics.blocks import TooCostlyError
+        from horsemill.chase.pair.exact import settle
 
         try:
             self._policy, ranks = settle(self._random, self._policy, aim, work, self._effort)

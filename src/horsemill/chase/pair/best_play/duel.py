@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from horsemill.chase.answer import Answer
 from horsemill.chase.numerics.work import Work
-from horsemill.chase.pair.answer import Answer
 from horsemill.chase.pair.choices import Options, Policy
 from horsemill.chase.pair.walk import Walk
 

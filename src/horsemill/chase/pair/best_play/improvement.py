@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.chase.numerics.arrays import ROUNDOFF, Floats, Mask, largest
+from horsemill.chase.numerics.arrays import Floats, Mask, largest
+from horsemill.chase.numerics.equations import Proven
 from horsemill.chase.numerics.work import Work
 from horsemill.chase.pair.chain import Chain
 from horsemill.chase.pair.choices import Options, Policy
-from horsemill.chase.pair.equations import Equations, Proven
+from horsemill.chase.pair.equations import PairSystem
 from horsemill.chase.pair.walk import Walk
 from horsemill.errors import SolverError
 
@@ -45,25 +46,20 @@ def improve(random: Walk, policy: Policy, aim: Aim, work: Work) -> Improved:
     candidate = policy
     for tried in range(_MOST_POLICIES):
         part = work.part(tried / (tried + 3), (tried + 1) / (tried + 4))
-        chain = Chain((random, candidate), aim.live)
+        chain = PairSystem((random, candidate), aim.live)
         try:
-            equations = Equations(chain, part, _FINE if tried else _ROUGH)
+            equations = chain.equations(part, _FINE if tried else _ROUGH)
             values = equations.plies if aim.goal is None else equations.chance(aim.goal, part)
         except SolverError:
             break
         policy = candidate
         # Plies count against waiting for ever, so there a first, rough step may take any gain.
-        clearly = margin(values) if tried or aim.goal is not None else 0.0
+        clearly = values.margin if tried or aim.goal is not None else 0.0
         better = _look_ahead(chain, policy, aim, values.values[0], clearly, part)
         if better is None and tried:
             return Improved(policy, values, equations.plies)
         candidate = better or policy
     return Improved(policy, None, None)
-
-
-def margin(values: Proven) -> float:
-    """A move that looks better by more than this is better."""
-    return 2 * values.error + 4 * ROUNDOFF * largest(values.values)
 
 
 def possible_gain(policy: Policy, aim: Aim, values: Proven) -> float:
@@ -72,7 +68,7 @@ def possible_gain(policy: Policy, aim: Aim, values: Proven) -> float:
     entries, after = pairs.flipped_entries, pairs.flip(aim.sign * values.values[0])
     chosen, choosing = policy.total(entries), aim.live[1] & pairs.canonical
     others = aim.options.narrowed(choosing, lambda targets: entries[targets] != chosen)
-    gains = others.highest(after) - policy.total(after) + margin(values)
+    gains = others.highest(after) - policy.total(after) + values.margin
     return float(gains.max(initial=0.0, where=choosing))
 
 

@@ -10,9 +10,9 @@ from __future__ import annotations
 import numpy as np
 
 from horsemill.chase.numerics.arrays import Floats, largest
+from horsemill.chase.numerics.certify import Guess
 from horsemill.chase.numerics.krylov import gmres
 from horsemill.chase.numerics.work import Work
-from horsemill.chase.pair.certify import Guess
 from horsemill.chase.pair.spectral.blocks import find_blocks
 from horsemill.chase.pair.spectral.classes import Classes
 from horsemill.chase.pair.spectral.modes import Modes, response
