@@ -66,7 +66,9 @@ def test_the_lengths_by_winner_add_up_on_a_larger_board():
     ids=repr,
 )
 def test_the_length_by_winner_needs_no_solve_where_the_start_decides(game, exact, monkeypatch):
-    monkeypatch.setattr("horsemill.chase.numerics.equations._solver", lambda *_: pytest.fail("a needless solve"))
+    monkeypatch.setattr(
+        "horsemill.chase.numerics.equations._solver", lambda *_: pytest.fail("a needless solve")
+    )
     solution = solve(game, exact=exact)
     won = [solution.expected_plies[chances == 1] for chances in (solution.white, solution.black)]
     assert solution.plies_by_winner() == pytest.approx(
