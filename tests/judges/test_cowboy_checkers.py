@@ -5,8 +5,8 @@ import pytest
 from programs import run_program
 from reference import SHARED, needs_shared
 
-from horsemill.judges.cases import make_cases
 from horsemill.judges.cowboy_checkers import PROGRAM, respond
+from horsemill.judges.problems import PROBLEMS
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "cowboy_checkers.py"
 BOARD = ".--.--.\n|.-.-B|\n||..W||\n.BB.WB.\n||..W||\n|B-W-B|\n.--W--.\n"
@@ -50,7 +50,7 @@ def test_every_judge_case(name, key, count, submission):
 
 
 def test_the_example_submission_agrees_on_generated_cases(submission):
-    for case in make_cases("cowboy-checkers", 300, seed=1):
+    for case in PROBLEMS["cowboy-checkers"].cases(seed=1, count=300)[0]:
         assert respond(case.input, "f", explain=False) == submission(case.input) == case.answer
 
 

@@ -121,7 +121,11 @@ def test_a_file_in_utf_16_with_crlf(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["--why"], "unrecognized arguments: --why"), (["a", "b"], "arguments: b"), (["--", "-x"], "-x: no such")],
+    [
+        (["--why"], "unrecognized arguments: --why"),
+        (["a", "b"], "arguments: b"),
+        (["--", "-x"], "-x: no such"),
+    ],
 )
 def test_bad_usage(arguments, cause, capsys):
     assert horsemeet.PROGRAM.run(arguments) == 2

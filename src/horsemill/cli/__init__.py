@@ -36,7 +36,7 @@ morris = LazyGroup(
 horsemill = LazyGroup(
     "horsemill",
     package="horsemill.cli",
-    names=["cases", "serve"],
+    names=["cases", "check", "serve"],
     groups=[chase, morris],
     help="Exact answers for two-player board games.",
     example="horsemill serve",
