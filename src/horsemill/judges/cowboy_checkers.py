@@ -20,8 +20,7 @@ def respond(text: str, name: str, explain: bool) -> str:
     try:
         white, black = read_stones(text)
     except InputError as error:
-        joint = "," if str(error).startswith("line ") else ":"
-        raise type(error)(f"{name}{joint} {error}") from None
+        raise error.at(name) from None
     if not explain:
         return answer(white, black)
     return "\n\n".join([answer(white, black), board_text(Position(white, black)), explanation(white, black)])

@@ -16,9 +16,9 @@ from horsemill.judges.problems.board_mutants import (
     fooled,
 )
 from horsemill.judges.problems.problem import Case, Problem
-from horsemill.morris.formats.drawing import board_text
-from horsemill.morris.formats.grid import read_stones, write_stones
+from horsemill.morris.formats import board_text, read_stones, write_stones
 from horsemill.morris.rules.boards import NINE
+from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC
 from horsemill.morris.rules.stones import mask_of, points_of
 from horsemill.morris.rules.tactics import double_mill_slides
@@ -187,6 +187,6 @@ COWBOY_CHECKERS = Problem(
     most_cases=9_999,
     generate=_generate,
     smaller=_smaller,
-    draw=lambda text: board_text(*read_stones(text)),
+    draw=lambda text: board_text(Position(*read_stones(text))),
     explain=lambda text: explanation(*read_stones(text)),
 )
