@@ -1,8 +1,9 @@
-"""The engine, without tables, against OpenSpiel's MCTS bot or against the perfect player.
+"""The engine, without tables, against a plain alpha-beta search, OpenSpiel's MCTS bot or the perfect player.
 
-    python benchmarks/engine_matches.py mcts|perfect [--games 100] [--seconds 0.1] [--out FILE]
+    python benchmarks/engine_matches.py plain|mcts|perfect [--rules NAME] [--games 100] [--seconds 0.1]
 
-Time is CPU time, so a busy machine weakens neither side. `perfect` needs the classic tables.
+Time is CPU time, so a busy machine weakens neither side. `perfect` needs the rule set's tables, and `mcts`
+plays only classic.
 """
 
 import argparse
@@ -10,13 +11,13 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from horsemill.morris import CLASSIC, Game, Move, Player, Tablebase
+import engine_plain
+
+from horsemill.morris import CLASSIC, Move, Player, Position, Rules, Tablebase
 from horsemill.morris.engine import Engine
 from horsemill.morris.protocol.openings import openings
-from horsemill.morris.rules.boards import NINE
 
-POINTS = NINE.points
-
+POINTS = CLASSIC.board.points
 OPENING_PLIES = 4
 
 
@@ -63,6 +64,17 @@ class Perfect(Side):
         super().__init__()
         # Enough time to count every trap.
         self.think = Player("perfect", tables, seconds=60, seed=seed).choose
+
+
+class Plain(Side):
+    def __init__(self, seconds, seed):
+        super().__init__()
+        self.searcher, self.seconds = engine_plain.Searcher(seed), seconds
+
+    def think(self, game):
+        move, nodes = self.searcher.choose(game.position, self.seconds)
+        self.work += nodes
+        return move
 
 
 class Mcts(Side):
@@ -127,11 +139,15 @@ def play(game, engine, rival, side):
 
 def main(arguments, tables):
     engine = Searcher(arguments.seconds)
-    is_mcts = arguments.rival == "mcts"
-    rival = Mcts(arguments.seconds, arguments.seed) if is_mcts else Perfect(tables, arguments.seed)
-    if not is_mcts:
-        tables.probe(Game().position)  # Without tables, stop here with the command that builds them.
-    starts = openings(CLASSIC, 0 if is_mcts else OPENING_PLIES, tables, arguments.seed)
+    is_perfect = arguments.rival == "perfect"
+    if is_perfect:
+        tables.probe(
+            Position.start(arguments.rules)
+        )  # Without tables, stop with the command that builds them.
+        rival = Perfect(tables, arguments.seed)
+    else:
+        rival = {"mcts": Mcts, "plain": Plain}[arguments.rival](arguments.seconds, arguments.seed)
+    starts = openings(arguments.rules, OPENING_PLIES if is_perfect else 0, tables, arguments.seed)
     score, records = Counter(wins=0, draws=0, losses=0), []
     for number in range(arguments.games):
         game, side = next(starts), "black" if number % 2 else "white"
@@ -142,14 +158,15 @@ def main(arguments, tables):
         if arguments.out:
             arguments.out.write_text("\n".join(records))
     print(f"engine: {dict(score)}\nengine: {engine}\n{arguments.rival}: {rival}")
-    if is_mcts:
-        return int(score["losses"] > 0 or score["wins"] < 0.8 * arguments.games)
-    return int(score["wins"] > 0 or score["draws"] < 0.5 * arguments.games)
+    if is_perfect:
+        return int(score["wins"] > 0 or score["draws"] < 0.5 * arguments.games)
+    return int(score["losses"] > 0 or (arguments.rival == "mcts" and score["wins"] < 0.8 * arguments.games))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("rival", choices=["mcts", "perfect"])
+    parser.add_argument("rival", choices=["plain", "mcts", "perfect"])
+    parser.add_argument("--rules", type=Rules.named, default=CLASSIC)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=0.1)
     parser.add_argument("--seed", type=int, default=1)

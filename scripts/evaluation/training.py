@@ -1,59 +1,33 @@
-"""Gradient descent for one network, and its rounding to the engine's integers."""
+"""Gradient descent for one network, and the weights that it starts from."""
 
 import math
+from itertools import product
 
 import numpy as np
 from numba import njit
-from sampling import IMAGES, image
+from sampling import image, images_of
 
-from horsemill.morris.engine import network as shape
-from horsemill.morris.engine.evaluation import active_rows
-from horsemill.morris.engine.movegen import unpack
-from horsemill.morris.engine.results import SURE_WIN
-from horsemill.morris.jit.primitives import popcount
-from horsemill.morris.rules.boards import NINE
-
-NEIGHBOURS = NINE.neighbours
+from horsemill.morris.engine.evaluation import network as shape
+from horsemill.morris.engine.evaluation.estimate import count_rows, line_states
 
 BATCH = 1024
-ACTIVE_SCALE = shape.FIRST_SCALE * shape.SECOND_SCALE / 2**shape.SECOND_SHIFT
-SCALES = {
-    "rows": shape.FIRST_SCALE,
-    "second": shape.SECOND_SCALE,
-    "second_bias": shape.FIRST_SCALE * shape.SECOND_SCALE,
-    "output": SURE_WIN * 2**shape.OUTPUT_SHIFT / ACTIVE_SCALE,
-    "output_bias": SURE_WIN * 2**shape.OUTPUT_SHIFT,
-}
+LEAST_STEPS = 1000
 LARGEST_WEIGHT = 8.0  # Keeps every sum within the engine's integers.
 OVERSHOOT_WEIGHT = 0.15
 
 
-@njit
-def pressure(keys):
-    """A small preference for stones and room to move, which tells one drawn position from another."""
-    result = np.zeros(len(keys), np.float32)
-    for index, key in enumerate(keys):
-        mover, other, in_hand, other_in_hand = unpack(key)
-        result[index] = 0.04 * (popcount(mover) + in_hand - popcount(other) - other_in_hand)
-        for point, near in enumerate(NEIGHBOURS):
-            owner = (mover >> point & 1) - (other >> point & 1)
-            result[index] += 0.006 * owner * popcount(near & ~(mover | other))
-    return result
-
-
-def targets(keys, values, plies):
-    """A near end counts for more than a far one, so that following the estimate makes progress."""
-    return (values * (0.8 + 0.5 * np.exp(-np.maximum(plies, 0) / 25)) + pressure(keys)).astype(np.float32)
-
-
 @njit(fastmath=True)
-def gather(keys, symmetries, table, rows, sums):
-    for index, key in enumerate(keys):
+def gather(state, keys, images, symmetries, table, rows, sums):
+    for index in range(len(keys)):
+        key = image(keys[index], images[symmetries[index]])
+        rows[index, -2], rows[index, -1] = count_rows(key)
+        for line in range(state.line_count):
+            word = line_states(state, key, line // shape.LINES_A_WORD)
+            rows[index, line] = line * shape.LINE_STATES + (word >> 8 * (line % shape.LINES_A_WORD) & 255)
         sums[index] = 0
-        for slot, row in enumerate(active_rows(image(key, symmetries[index]))):
-            rows[index, slot] = row
+        for row in rows[index]:
             for unit in range(shape.WIDTH):
-                sums[index, unit] += table[np.uint64(row), unit]
+                sums[index, unit] += table[row, unit]
 
 
 @njit(fastmath=True)
@@ -78,51 +52,52 @@ def adam(weights, gradient, mean, square, rate):
         gradient[index] = 0
 
 
-def random_weights(random):
-    return {
-        "rows": random.normal(0.01, 0.05, (shape.ROWS, shape.WIDTH)) * possible_rows()[:, None],
-        "second": random.normal(0, 0.15, (shape.WIDTH, shape.SECOND_WIDTH)),
-        "second_bias": np.full(shape.SECOND_WIDTH, 0.2),
-        "output": np.resize([0.2, -0.2], shape.SECOND_WIDTH),
-        "output_bias": np.zeros(1),
-    }
-
-
-def possible_rows():
+def possible_rows(board):
     rows = np.arange(shape.ROWS)
-    return (rows >= shape.COUNT_ROWS) | (rows & rows >> 3 & 7 == 0)
+    is_line = rows < len(shape.lines_read(board)) * shape.LINE_STATES
+    return (rows >= shape.COUNT_ROWS) | is_line & (rows & rows >> 3 & 7 == 0)
 
 
-def weights_of(network):
-    weights = {name: network[name] / scale for name, scale in SCALES.items()}
-    weights["second"] = weights["second"].transpose(0, 2, 1).reshape(shape.WIDTH, -1)
-    weights["output_bias"] = weights["output_bias"][:1]
+def woken(weights, board, random):
+    """A unit whose weights are all 0, as most are in a starter network, would never learn."""
+    idle, unheard = ~weights["rows"].any(axis=0), ~weights["second"].any(axis=0)
+    weights["rows"] += random.normal(0.01, 0.05, weights["rows"].shape) * np.outer(possible_rows(board), idle)
+    weights["second"] += random.normal(0, 0.15, weights["second"].shape) * np.where(
+        unheard, 1, 0.1 * idle[:, None]
+    )
+    weights["second_bias"] += 0.2 * unheard
+    weights["output"] += np.resize([0.1, -0.1], shape.SECOND_WIDTH) * unheard
     return weights
 
 
-def network_of(weights):
-    network = np.zeros((), shape.NETWORK)
-    rounded = {name: np.rint(weights[name] * scale) for name, scale in SCALES.items()}
-    rounded["second"] = rounded["second"].reshape(shape.WIDTH // 2, 2, -1).transpose(0, 2, 1)
-    rounded["output_bias"] = np.pad(rounded["output_bias"], (0, shape.SECOND_WIDTH - 1))
-    for name, array in rounded.items():
-        network[name] = array
-    return network
+def carried_over(networks, source, rules):
+    """Another rule set's networks: lines keep their rows, and larger counts borrow those of smaller ones."""
+    result, lines = networks.copy(), shape.lines_read(source.board)
+    old, new = networks["rows"], result["rows"]
+    new[:, : shape.COUNT_ROWS] = 0
+    for number, line in enumerate(shape.lines_read(rules.board)):
+        if line in lines:
+            rows = np.arange(shape.LINE_STATES)
+            new[:, number * shape.LINE_STATES + rows] = old[:, lines.index(line) * shape.LINE_STATES + rows]
+    for first, mover, other in product((shape.COUNT_ROWS, shape.HAND_ROWS), *[range(shape.COUNTS)] * 2):
+        excess = max(0, mover - source.stones, other - source.stones)
+        like = max(0, mover - excess) * shape.COUNTS + max(0, other - excess)
+        new[:, first + mover * shape.COUNTS + other] = old[:, first + like]
+    return result
 
 
-def train(weights, keys, wanted, samples, peak_rate, random):
+def train(state, board, weights, keys, wanted, samples, peak_rate, random):
     """Least squares on `samples` draws from the keys, each under a random symmetry."""
     weights = {name: np.array(array, np.float32, order="C") for name, array in weights.items()}
     gradient, mean, square = ({name: np.zeros_like(w) for name, w in weights.items()} for _ in range(3))
-    rows = np.empty((BATCH, shape.ACTIVE_ROWS), np.uint32)
+    rows = np.empty((BATCH, state["line_count"] + 2), np.uint32)
     sums = np.empty((BATCH, shape.WIDTH), np.float32)
-    order = random.permutation(len(keys))
-    keys, wanted = keys[order], wanted[order]
-    steps = samples // BATCH
+    images, wanted = images_of(board), wanted.astype(np.float32)
+    steps = max(samples // BATCH, LEAST_STEPS)
     for step in range(steps):
-        first = step * BATCH % (len(keys) - BATCH)
-        batch, goal = keys[first : first + BATCH], wanted[first : first + BATCH]
-        gather(batch, random.integers(len(IMAGES), size=BATCH), weights["rows"], rows, sums)
+        chosen = random.integers(len(keys), size=BATCH)
+        goal, symmetries = wanted[chosen], random.integers(len(images), size=BATCH)
+        gather(state, keys[chosen], images, symmetries, weights["rows"], rows, sums)
         hidden = sums.clip(0, 2)
         second = np.maximum(hidden @ weights["second"] + weights["second_bias"], 0)
         error = second @ weights["output"] + weights["output_bias"] - goal
@@ -132,7 +107,7 @@ def train(weights, keys, wanted, samples, peak_rate, random):
         gradient["output"][:], gradient["output_bias"][:] = error @ second, error.sum()
         gradient["second"][:], gradient["second_bias"][:] = hidden.T @ slopes, slopes.sum(axis=0)
         scatter(rows, sums, slopes @ weights["second"].T, gradient["rows"])
-        rate = peak_rate * min(step / 400, 1) * (1 + math.cos(math.pi * step / steps)) / 2
+        rate = peak_rate * min(step / min(400, steps / 10), 1) * (1 + math.cos(math.pi * step / steps)) / 2
         for name in weights:
             adam(*(arrays[name].ravel() for arrays in (weights, gradient, mean, square)), rate)
     return weights

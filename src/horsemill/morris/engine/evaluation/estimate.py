@@ -7,7 +7,6 @@ from horsemill.morris.engine.evaluation.network import (
     COUNTS,
     FLYING,
     HAND_ROWS,
-    LINE_STATES,
     LINES_A_WORD,
     MOVING,
     PLACING,
@@ -28,21 +27,10 @@ def phase_of(rules: Any, key: int) -> int:
 
 
 @inline
-def line_rows(state: Any, key: int, word: int) -> tuple[int, ...]:
-    """The active rows of eight lines."""
+def line_states(state: Any, key: int, word: int) -> int:
+    """What stands on eight lines, a byte for each."""
     mover, other, _, _ = unpack(key)
-    table, first = state.line_words[word], word * LINES_A_WORD * LINE_STATES
-    states = looked_up(table, mover) | looked_up(table, other) << 3
-    return (
-        first + (states & 255),
-        first + LINE_STATES + (states >> 8 & 255),
-        first + 2 * LINE_STATES + (states >> 16 & 255),
-        first + 3 * LINE_STATES + (states >> 24 & 255),
-        first + 4 * LINE_STATES + (states >> 32 & 255),
-        first + 5 * LINE_STATES + (states >> 40 & 255),
-        first + 6 * LINE_STATES + (states >> 48 & 255),
-        first + 7 * LINE_STATES + (states >> 56),
-    )
+    return looked_up(state.line_words[word], mover) | looked_up(state.line_words[word], other) << 3
 
 
 @inline
@@ -55,10 +43,8 @@ def count_rows(key: int) -> tuple[int, ...]:
 @kernel
 def evaluate(state: Any, key: int) -> int:
     phase = phase_of(state.rules, key)
-    rows = count_rows(key) + line_rows(state, key, 0) + line_rows(state, key, 1)
+    words = line_states(state, key, 0), line_states(state, key, 1)
     # The rows of lines that a board lacks are zero, and most boards can skip the last eight.
-    if state.line_count > 2 * LINES_A_WORD:
-        score: int = run_network(state, phase, rows + line_rows(state, key, 2))
-    else:
-        score = run_network(state, phase, rows)
+    last = line_states(state, key, 2) if state.line_count > 2 * LINES_A_WORD else -1
+    score: int = run_network(state, phase, count_rows(key), words, last)
     return max(-LARGEST_ESTIMATE, min(score, LARGEST_ESTIMATE))
