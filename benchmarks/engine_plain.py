@@ -47,7 +47,7 @@ class Searcher:
         self.rate = 3e7
 
     def choose(self, position, seconds):
-        """A move, and the nodes spent. A kernel has no clock, so it gets those that fit at its latest rate."""
+        """A move, and the nodes spent. A kernel has no clock, so it gets what fits at its latest rate."""
         moves = position.legal_moves()
         self.chance.shuffle(moves)
         afters = {move: (key_of(after), bars_of(after)) for move in moves for after in [position.play(move)]}

@@ -62,7 +62,7 @@ def labelled(state, phase, seed, arguments):
 
 
 def accuracy(state, keys, wanted):
-    """How often the engine's own integer network, with no search, names the label's one of the three values."""
+    """How often the engine's integer network, with no search, agrees on win, draw or loss."""
     scores = np.array([evaluate(state, key) for key in keys.tolist()]) / SURE_WIN
     return np.mean(np.rint(scores.clip(-1, 1)) == np.rint(wanted.clip(-1, 1))) if len(keys) else np.nan
 

@@ -50,21 +50,15 @@ def from_tables(tables, rules, keys):
     return worth(values, plies) + pressure(keys, np.array(rules.board.neighbours))
 
 
-@njit
-def scores_of(state, keys, depth):
-    scores = np.empty(len(keys), np.int64)
-    for index, key in enumerate(keys):
-        # Odd and even depths in turn, since each flatters one side.
-        scores[index] = search(state, key, 0, depth + (index & 1), -END, END, 1, 0)
-    return scores
-
-
 def from_search(state, rules, keys, depth):
     """The present networks' own opinion, some plies deeper. Round by round, it reaches back from the ends."""
     set_draws(state, Standing(Position.start(rules), NO_DRAWS), shun_returns=False)
     begin_search(state)
     state["table"], state["node_limit"] = 0, UNLIMITED
-    scores = scores_of(state, keys, depth)
+    # Odd and even depths in turn, since each flatters one side.
+    scores = np.array(
+        [search(state, key, 0, depth + n % 2, -END, END, 1, 0) for n, key in enumerate(keys.tolist())]
+    )
     estimates = np.clip(scores / SURE_WIN, -LARGEST_UNPROVEN, LARGEST_UNPROVEN)
     return np.where(abs(scores) > PROVEN, worth(np.sign(scores), END - abs(scores)), estimates)
 
