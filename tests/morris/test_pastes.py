@@ -2,12 +2,14 @@
 
 import json
 import re
+from itertools import cycle, islice
 
 import pytest
 from reference import read_jsonl
 
 from horsemill.errors import InputError
 from horsemill.morris import DrawRules, Game, GameNode, Position, read_pasted
+from horsemill.morris.formats.records import gathering
 
 OPENING = ["a1", "d6", "d1", "d2", "g1xd2"]
 MOVES = "1. a1 d6 2. d1 d2 3. g1xd2"
@@ -33,6 +35,8 @@ def read(text, **options):
         *(f"White{mark}Black\na1{mark}d6\nd1{mark}d2\ng1xd2{mark}" for mark in (";", ",", "\t", "; ", " | ")),
         *(f"No{mark}W{mark}B\n1{mark}a1{mark}d6\n2{mark}d1{mark}d2\n3{mark}g1xd2{mark}" for mark in ";,\t"),
         *('sep=;\n"White";"Black"\n"a1";"d6"\n"d1";"d2"\n"g1xd2";""', "a1; d6; d1; d2; g1xd2"),
+        'Black,Seen,White\nd6,yes,a1\nd2,"yes, twice",d1\n,,g1xd2',
+        "White, Black\n1. a1, d6, 2. d1, d2, 3. g1xd2",
         "1.;a1;d6;a quiet start\n2.;d1;d2;\n3.;g1xd2;;a mill",
         "| # | White | Black |\n|---|---|---|\n| 1 | a1 | d6 |\n| 2 | d1 | d2 |\n| 3 | g1xd2 | |",
         "GoldToken\n1\tPlace to a1\tPlace to d6\n2\tPlace to d1\tPlace to d2\n3\tPlace to g1, take d2",
@@ -120,7 +124,9 @@ def test_a_default_serves_only_a_text_that_names_no_rules():
         (f"MayFly = maybe\n{MOVES}", "MayFly is a number, true or false"),
         *((text, "from 0.*like d6") for text in ("3, 3, 0", "[21, 0, 2]", "1. 5 13 2. 1-0x3")),
         ("(0,3) (6,6)", "not Sanmill's ring.*like d6"),
-        ("Black;White\nd6;d2", "White moves first"),
+        ("White;Black\nd6;d2\nf4;\nb4;a1", "line 4: Black's move before this one is missing"),
+        ("White,Black\n,d2\n,b4", "White's move .* is missing"),
+        ("White,Black\nd6,d2\nto be played,b4", "not a move"),
         ("d6 d2\nWhite thinks for long\nf4 b4", "not a move"),
         ("d6 d2\nf4 b4\nd6 a1", "d6 is occupied"),
         ("1. a1 d6 2. d1 d2 3. g1 f4", "must take"),
@@ -184,6 +190,26 @@ def test_where_games_end_and_what_is_doubted(text, lengths, warning):
     games, warnings, errors = read(text)
     assert (list(map(len, games)), errors) == (lengths, [])
     assert {warning in each for each in warnings} == {True} if warning else warnings == []
+
+
+def test_a_table_or_json_with_a_game_a_row():
+    rows = f'White;Black;Moves;Result\nAnn;"Bob; Jr";{MOVES};1-0\nCy;Di;d6 d2;\n'
+    objects = [
+        {"moves": OPENING, "result": "1-0", "tags": {"Black": "Bob; Jr"}},
+        {"moves": "d6 d2", "tags": {"Black": "Di"}},
+    ]
+    for text in (rows, "\n".join(map(json.dumps, objects))):
+        found = [(game.tags["Black"], len(game.moves), game.result().score) for game in read_pasted(text)]
+        assert found == [("Bob; Jr", 5, "1-0"), ("Di", 2, "*")]
+
+
+@pytest.mark.parametrize(
+    "game", [f"{PLACED}\n", f"{PLACED[:17]}\n{PLACED[18:]}\n\n"], ids=["lines", "paragraphs"]
+)
+def test_bare_games_are_read_as_a_stream(game, monkeypatch):
+    monkeypatch.setattr(gathering, "_MOST_HELD", 200)
+    games = islice(read_pasted(cycle(game.splitlines())), 20)
+    assert [(len(game.moves), game.warnings) for game in games] == [(18, [])] * 20
 
 
 def test_a_bad_line_does_not_lose_the_other_games():

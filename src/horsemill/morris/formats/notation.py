@@ -25,7 +25,7 @@ def move_number(game: Game, ply: int) -> int:
 @lru_cache(maxsize=8192)
 def read_move(text: str, board: Board, numeric: bool) -> Move:
     """`numeric`: the points have PlayOK's numbers, from 1 in reading order."""
-    text = re.sub("-?/(?=[xX])", "", plain(text).replace("→", "-").replace("->", "-").replace(">", "-"))
+    text = re.sub("-?/(?=[xX])", "", plain(text).replace("→", "-").replace("->", "-"))
     if text.lower() in ("p", "pass", "--"):
         raise IllegalMoveError(f"{quote(text)} is illegal: a player may not pass")
     if not numeric:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 
 from horsemill.morris.formats.positions.fen import rings_of
 from horsemill.morris.rules.boards import NINE
@@ -21,6 +22,7 @@ _IN_WORDS = {
     re.compile(r"\bplace to\s++(?=[a-i][1-9]\b)", re.IGNORECASE): "",
     re.compile(r"(?<=\b[a-i][1-9]),?\s++take\s++(?=[a-i][1-9]\b)", re.IGNORECASE): "x",
 }
+_JSON_TAGS = {"rules": "Rules", "start": "FEN", "result": "Result"}
 _PAIR = re.compile(r"\(\s?(\d),\s?(\d)\s?\)")
 #: Sanmill's moves until 2025: (2,1), (2,1)->(1,1), and -(1,6) for a capture.
 RING_AND_INDEX = r"-?\(\s?\d,\s?\d\s?\)(?:->?\(\s?\d,\s?\d\s?\))?"
@@ -63,16 +65,16 @@ def lines_of_json(line: str) -> list[str] | None:
         not isinstance(moves := fields.get("moves"), list | str) or "position" in fields
     ):  # `show --json` lists the legal moves.
         return None
-    own = fields["tags"] if isinstance(fields.get("tags"), dict) else {}
-    tags = own | {
-        tag: fields[key]
-        for key, tag in (("rules", "Rules"), ("start", "FEN"))
-        if isinstance(fields.get(key), str)
+    tags = fields["tags"] if isinstance(fields.get("tags"), dict) else {}
+    tags |= {tag: fields[key] for key, tag in _JSON_TAGS.items() if fields.get(key)}
+    return lines_of_record(tags, moves if isinstance(moves, str) else " ".join(map(str, moves)))
+
+
+def lines_of_record(tags: Mapping[str, object], moves: str) -> list[str]:
+    """One game, with a tag in front that ends the game before it."""
+    values = {
+        name: re.sub(r'["\\]', r"\\\g<0>", str(value)) for name, value in {"Event": "?", **tags}.items()
     }
-    escaped = {name: re.sub(r'["\\]', r"\\\g<0>", str(value)) for name, value in tags.items()}
-    words = [moves] if isinstance(moves, str) else moves
-    lines = [
-        *(f'[{name} "{value}"]' for name, value in escaped.items()),
-        " ".join(map(str, [*words, fields.get("result") or "*"])),
+    return [
+        " ".join(line.split()) for line in (*(f'[{name} "{value}"]' for name, value in values.items()), moves)
     ]
-    return [" ".join(each.split()) for each in lines]

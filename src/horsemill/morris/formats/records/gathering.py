@@ -14,11 +14,11 @@ from horsemill.morris.rules.wording import DASHES, quote
 
 _JOINERS = f"xX×-/>→{DASHES}"
 _MOST_TITLES = 100
+_MOST_HELD = 50_000
 _MOST_SETTINGS = 1000
 _NUMBERED = re.compile(r"\d+\.")
 _POINT = r"(?:[a-g][1-7]|(?:1\d|2[0-4]|[1-9])(?!\d))"
 _ONLY_MOVES = re.compile(rf"(?:[\s;,]*+(?:\d{{1,3}}\.\s*+)?{_POINT}(?:[-x]{_POINT}){{0,3}}+)++[\s;]*+", re.I)
-_BLACK_FIRST = re.compile(r'(?:.*[;,|\t])?[\s"]*+black[\s"]*[;,|\t][\s"]*+white\b', re.IGNORECASE)
 _COMMENTS = ("comment", "remark")
 
 
@@ -53,7 +53,7 @@ class _Gatherer:
         #: The settings above the moves, and those below them, which belong to the next game if there is one.
         self._settings: list[Token] = []
         self._next_settings: list[Token] = []
-        self._is_titled = self._is_numbered = False
+        self._is_titled = self._is_numbered = self._has_paragraphs = False
         self._opened: list[int] = []
         self._last = Token("", "", 0)
         self._last_word: int | None = None
@@ -68,7 +68,9 @@ class _Gatherer:
         if record.result:
             return self._follows_result(token, record.result)
         if kind == "word":
-            return bool(self.titles) and record.has_moves and self._is_headed(token)
+            if self.titles:
+                return record.has_moves and self._is_headed(token)
+            return self._size > _MOST_HELD and self._may_cut_before(token)
         if kind == "number":
             return token.line > self._last.line and record.has_moves and self._restarts(token)
         if kind == "position":
@@ -92,6 +94,12 @@ class _Gatherer:
             is_set_apart and not self._is_numbered
         )
 
+    def _may_cut_before(self, move: Token) -> bool:
+        """A long run of bare moves is many games, and is handed on in parts for splitting.py to cut."""
+        if self.record.tags or self._is_numbered or self._opened or not is_placement(move):
+            return False
+        return move.line > self._last.line + self._has_paragraphs
+
     def _restarts(self, number: Token) -> bool:
         in_variation = self._last.kind == "open" or (self._opened and self._last.kind in _COMMENTS)
         return number_of(number) == 1 and not is_for_black(number) and not in_variation
@@ -114,7 +122,7 @@ class _Gatherer:
         following.record = replace(
             following.record, settings=settings, settings_line=line, inherits_settings=True
         )
-        is_headed = token.kind == "word" and not (self.record.result or self._next_settings)
+        is_headed = token.kind == "word" and self.titles and not (self.record.result or self._next_settings)
         if is_headed and not any(HEADING.match(title.text) for title in self.titles):
             title = self.titles[0]
             following.record.warn(title.line, f"{quote(title.text)} was read as the heading of a new game")
@@ -169,6 +177,7 @@ class _Gatherer:
         if record.result and kind not in _COMMENTS:
             self._add_after_result(token)
         elif kind == "word":
+            self._has_paragraphs |= record.has_moves and token.line > self._last.line + 1
             self._add_word(token)
         elif kind == "number":
             self._is_numbered = True
@@ -272,9 +281,6 @@ class _Gatherer:
         for title in self.titles:
             if self.record.has_moves and not self.record.result:
                 self._refuse_prose(title)
-            elif _BLACK_FIRST.match(title.text):
-                cause = "the first column is Black's, but White moves first: put White's column first"
-                self.record.refuse(ParseError, title.line, cause)
             elif MOVE_LIKE.search(title.text) or title.text.startswith("["):
                 self._warn_of(title)
         self.titles.clear()

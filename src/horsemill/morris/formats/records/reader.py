@@ -1,8 +1,6 @@
 """Read games from records of any format."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,16 +8,15 @@ from functools import partial
 from horsemill.errors import InputError, ParseError
 from horsemill.morris.formats import tags
 from horsemill.morris.formats.lines import OnError, Source, numbered_lines
-from horsemill.morris.formats.notation import move_number
 from horsemill.morris.formats.other_rules import read_under
 from horsemill.morris.formats.positions.reader import Setup, read_entry, read_setup
 from horsemill.morris.formats.records.gathering import split_records
+from horsemill.morris.formats.records.played_on import drop_ignored_draw_rules
 from horsemill.morris.formats.records.record import Record
 from horsemill.morris.formats.records.replay import replay
 from horsemill.morris.formats.records.rules_of import variant_of
 from horsemill.morris.formats.records.splitting import split_bare_moves
 from horsemill.morris.formats.records.tokens import tokenize
-from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.game import UNFINISHED, Game
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
@@ -78,7 +75,7 @@ def _game_of(record: Record, chosen: Rules | None, default: Rules) -> Game:
         raise record.error
     game = read_under(variant.rules, partial(_played, record, numeric=numeric), "game")
     game.draws = variant.draws
-    _drop_ignored_draw_rules(game)
+    drop_ignored_draw_rules(game)
     _set_result(game, record)
     _check_final_position(game, record)
     game.warnings = record.warnings + game.warnings
@@ -138,41 +135,6 @@ def _start_of(record: Record, rules: Rules) -> Setup:
     if not tagged and record.tags.get("SetUp") == "1":
         raise ParseError("the game is set up, but it has no FEN tag", f"line {record.tag_lines['SetUp']}")
     return tagged or (Position.start(rules), 0)
-
-
-def _drop_ignored_draw_rules(game: Game) -> None:
-    """Turn off a rule that the players did not stop for, with a warning."""
-    seen: Counter[Position] = Counter()
-    for node in [game.root, *game.root.line()][:-1]:
-        if not node.quiet_plies:
-            seen.clear()
-        seen[node.position] += 1
-        # Asking every node for its standing would walk back through the game each time.
-        if seen[node.position] == game.repetitions or 0 < node.quiet_plies >= _soonest(game):
-            standing = (
-                game.standing(node)
-                if seen[node.position] == game.repetitions
-                else Standing(node.position, game.draws, node.quiet_plies)
-            )
-            while reason := standing.draw():
-                game.draws = _without_the_rule(standing)
-                standing = replace(standing, draws=game.draws)
-                game.warnings.append(
-                    f"move {move_number(game, node.ply)}: play goes on past a draw ({reason}), "
-                    "so the game is read without that rule"
-                )
-
-
-def _soonest(game: Game) -> float:
-    return min(game.quiet_plies or math.inf, game.ending_quiet_plies or math.inf)
-
-
-def _without_the_rule(drawn: Standing) -> DrawRules:
-    if drawn.repeated():
-        return replace(drawn.draws, repetitions=None)
-    if drawn.draws.limit(drawn.position) == drawn.draws.quiet_plies:
-        return replace(drawn.draws, quiet_plies=None)
-    return replace(drawn.draws, ending_quiet_plies=None)
 
 
 def _set_result(game: Game, record: Record) -> None:

@@ -28,7 +28,7 @@ def _last_move(tokens: list[Token]) -> int | None:
 class _Replay:
     def __init__(self, game: Game, numeric: bool) -> None:
         self._game = game
-        self._numeric = numeric
+        self._board, self._numeric = game.rules.board, numeric
         self._node = game.root
         self._resume: list[GameNode] = []
         #: The comments before a variation's first move, or None anywhere else.
@@ -69,7 +69,7 @@ class _Replay:
         try:
             if len(text) > LONGEST_MOVE:
                 raise ParseError(f"{quote(text)} is not a move")
-            move = read_move(text, self._game.rules.board, self._numeric)
+            move = read_move(text, self._board, self._numeric)
             # As text, two captures must come in a legal order.
             self._node = self._node.add(str(move) if len(move.captures) > 1 else move)
         except InputError as error:
@@ -83,7 +83,7 @@ class _Replay:
     def _lacks_its_capture(self, token: Token) -> bool:
         """Programs that take in a second action may stop between the two. Half a turn is left out."""
         try:
-            step = read_move(token.text[:LONGEST_MOVE].rstrip("xX"), self._game.rules.board, self._numeric)
+            step = read_move(token.text[:LONGEST_MOVE].rstrip("xX"), self._board, self._numeric)
         except InputError:
             return False
         turns = [] if step.captures else self._node.position.completions(step)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from horsemill.errors import ParseError
 from horsemill.morris.formats.lines import MAX_GAME
 from horsemill.morris.formats.positions.reader import Rows, is_position, rows_from
 from horsemill.morris.formats.records.dialects import (
@@ -12,6 +13,7 @@ from horsemill.morris.formats.records.dialects import (
     named_points,
     usual_notation,
 )
+from horsemill.morris.formats.records.table import Table
 from horsemill.morris.formats.records.titles import HEADING, moves_begin
 from horsemill.morris.formats.settings import read_setting
 from horsemill.morris.formats.tags import RESULT, TAG
@@ -82,6 +84,7 @@ class _Scanner:
         self._comment_line = self._comment_size = 0
         self._broken_tag: Token | None = None
         self._grid: Rows | None = None
+        self._table: Table | None = None
         self._after_blank = self._below_moves = False
         self._open_variations = 0
 
@@ -128,11 +131,16 @@ class _Scanner:
         text = line.strip().lstrip("> ")  # As a mail or a forum quotes it.
         if text[:1] == "#" and HEADING.match(text):
             self.tokens.append(Token("title", text.lstrip("# "), number))
+        if table := Table.headed_by(line):
+            self._table = table
+            self.tokens.append(Token("title", text, number))
+            return
         if not text or text[0] in "%#" or _RULER.fullmatch(text):
             return
         if text[0] == "[" and TAG.match(text):
+            self._table = None
             self._scan(text, 0, number)
-        elif lines := lines_of_json(text):
+        elif (lines := self._lines_of_data(line, number)) is not None:
             for each in lines:
                 self._scan(each, 0, number)
         elif text[0] not in "[{;" and is_position(text):
@@ -150,6 +158,14 @@ class _Scanner:
                 self.tokens.append(Token("title", text[:start].strip(), number))
             self._below_moves |= start < len(text)
             self._scan(text, start, number)
+
+    def _lines_of_data(self, line: str, number: int) -> list[str] | None:
+        """A table's row or a JSON object in the usual notation. None for any other line."""
+        try:
+            return self._table.lines_of(line) if self._table else lines_of_json(line.strip())
+        except ParseError as error:
+            self.tokens.append(Token("error", error.cause, number))
+            return []
 
     def _scan(self, line: str, at: int, number: int) -> None:
         add = self.tokens.append
