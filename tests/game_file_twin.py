@@ -1,4 +1,4 @@
-"""A slow, plain twin of the general chase solver: every state that `Rules` reaches, no symmetry, fractions."""
+"""A slow, plain twin of the general chase solver: all that `Rules` reaches, no symmetry, fractions."""
 
 import math
 import random

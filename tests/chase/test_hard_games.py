@@ -11,6 +11,7 @@ import pytest
 from horsemill.chase import Game, solve
 from horsemill.chase.numerics import blocks, equations, krylov, rational
 from horsemill.chase.pair import elimination, exact, methods
+from horsemill.chase.pair.solution import PairSolution
 from horsemill.chase.pair.spectral import method as spectral
 from horsemill.errors import SolverError
 
@@ -20,6 +21,7 @@ DRIFTING = Game("fWbWfDfH", "fWbWfDfH", "1x30")
 @pytest.fixture
 def no_fractions(monkeypatch):
     monkeypatch.setattr(methods, "MAX_FALLBACK_UNKNOWNS", 0)
+    monkeypatch.setattr("horsemill.chase.explicit.methods.MAX_FALLBACK_UNKNOWNS", 0)
 
 
 def assert_true_to(solution, truth):
@@ -35,6 +37,7 @@ def break_down(step, source, *_):
 def test_games_of_1e13_plies_are_proven_in_floating_point(no_fractions):
     solution = solve(DRIFTING)
     assert np.nanmax(solution.expected_plies) > 1e13
+    assert isinstance(solution, PairSolution)
     assert_true_to(solution, solve(DRIFTING, exact=True))
 
 
@@ -47,7 +50,12 @@ def test_a_small_game_beyond_floating_point_falls_back_on_fractions():
 
 def test_a_hopeless_game_says_so(no_fractions):
     with pytest.raises(SolverError, match="no method could certify"):
-        solve(Game("fRbW", "fRbW", "1x36"))
+        solve(Game("fRbW", "fRbW", "1x36")).odds()
+
+
+def test_a_hopeless_start_does_not_spoil_the_others():
+    odds = solve(Game("fRW", "fRW", "1x64")).odds("a1", "a2")
+    assert (odds.white, odds.expected_plies) == pytest.approx((1, 1), abs=1e-12)
 
 
 def test_a_long_delay_is_found_although_every_move_looks_alike():
@@ -65,7 +73,9 @@ def test_each_fallback_takes_over(rung, monkeypatch):
         monkeypatch.setattr(elimination.Elimination, "solve", break_down)
     if rung != "fractions":
         monkeypatch.setattr(methods, "MAX_FALLBACK_UNKNOWNS", 0)
-    assert_true_to(solve(game), solve(game, exact=True))
+    solution = solve(game)
+    assert isinstance(solution, PairSolution)
+    assert_true_to(solution, solve(game, exact=True))
 
 
 @pytest.mark.parametrize("lie", [1e-11, 1e-7, 0.3])

@@ -9,7 +9,6 @@ import pytest
 
 from horsemill.chase import Game, Odds, solve
 from horsemill.chase.model.game import SIDES
-from horsemill.chase.pair import limits
 from horsemill.chase.solving import check_size
 from horsemill.errors import InputError, InvalidGameError, LimitError
 
@@ -109,7 +108,7 @@ def test_threads_give_the_same_answer():
 
 
 def test_too_large_a_game_is_refused_before_any_work(monkeypatch):
-    monkeypatch.setattr(limits, "available_memory", lambda: 10**9)
+    monkeypatch.setattr("horsemill.chase.numerics.work.available_memory", lambda: 10**9)
     check_size(Game("king", "knight", "64x64"))
     with pytest.raises(LimitError, match=r"needs about \d\.\d GB of memory, and 1.0 GB is available"):
         solve(Game("king", "knight", "128x128"), progress=lambda *_: pytest.fail("it started"))

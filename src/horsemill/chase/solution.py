@@ -76,7 +76,8 @@ class Solution(ABC):
     def near_ties(self) -> bool:
         """Whether some of a best player's moves were too close to tell apart, and were taken as tied.
 
-        Its chance to win keeps its proof. The expected plies, though, are then proven only for this policy.
+        Its chance to win keeps its proof. The expected plies, though, are then proven only for this policy;
+        and so, but for one plain piece a side, is how the rest divides into losses and endless games.
         """
 
     @property

@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from horsemill.chase.model.arguments import expect, flag, whole, wrong_type
 from horsemill.chase.model.game import Game
+from horsemill.chase.numerics.equations import UncertifiedError
 from horsemill.chase.numerics.work import solving
 from horsemill.chase.pair.limits import check_limits
 from horsemill.chase.pair.methods import find_answer
 from horsemill.chase.pair.pairs import Pairs
 from horsemill.chase.pair.solution import PairSolution
 from horsemill.chase.solution import Solution
-from horsemill.errors import InputError, SolverError
+from horsemill.errors import InputError
 from horsemill.machine import Progress
 
 
@@ -41,7 +42,7 @@ def solve(
     check_size(game, exact)
     if game.is_pair:
         # One hopeless pair of starts need not spoil the others, which may never lead to it.
-        with suppress(SolverError):
+        with suppress(UncertifiedError):
             pairs = Pairs(game)
             with solving(progress, threads, pairs.size * pairs.width) as (work, pool):
                 return PairSolution(game, pairs, *find_answer(game, pairs, exact, pool, work), exact)

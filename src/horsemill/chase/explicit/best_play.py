@@ -39,7 +39,8 @@ class Choice(NamedTuple):
     limits: list[Limit]
     plies_slack: float
     """The largest share by which the best expected length can differ from the policy's."""
-    near_ties: bool
+    doubtful: Mask
+    """The states with White to move from which best play may meet a tie that could not be settled."""
 
 
 class Chooser:
@@ -48,7 +49,7 @@ class Chooser:
         self._policy = graph.nodes.first.copy()
         self._floats = Improver(self._policy, threads)
         self._limits: list[Limit] = []
-        self._near_ties = False
+        self._doubtful = graph.among()
 
     def choose(self, sides: list[int], work: Work) -> Choice:
         aim = self._duel(work) if len(sides) == 2 else self._against_chance(sides[0], work)
@@ -60,7 +61,7 @@ class Chooser:
                 slack = 2 * worth.margin
         if slack >= 0.5:
             raise uncertified()
-        return Choice(self._policy, self._limits, slack / (1 - slack), self._near_ties)
+        return Choice(self._policy, self._limits, slack / (1 - slack), self._doubtful[self._graph.starts])
 
     def _against_chance(self, side: int, work: Work) -> Aim:
         """Settle the chances, and return the aim for the length."""
@@ -90,14 +91,14 @@ class Chooser:
         worth = self._optimise(aim, work.part(0.0, 0.8))
         if worth.plies is not None:
             most = ceiling(graph, live, goal, worth.values, worth.plies, work.part(0.8, 0.9))
-            limit = Limit(factors, most[graph.starts].copy())
+            candidates, tied = self._floats.best_moves(aim, worth, most)
             # After the chance of no end, no aim is left for a tie to matter to.
-            tied = not factors[2] and self._floats.best_moves(aim, worth, most)[1].any()
-            if tied and (settled := self._settle(aim, work.part(0.9, 1.0))):
+            tied &= not factors[2]
+            if tied.any() and (settled := self._settle(aim, work.part(0.9, 1.0))):
                 worth = settled
             else:
-                self._limits.append(limit)
-                self._near_ties |= bool(tied)
+                self._limits.append(Limit(factors, most[graph.starts].copy()))
+                self._doubtful |= candidates.reaching(tied)
         return self._floats.best_moves(aim, worth)[0]
 
     def _duel(self, work: Work) -> Aim:

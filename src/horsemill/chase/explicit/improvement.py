@@ -16,7 +16,7 @@ from horsemill.chase.numerics.work import Threads, Work
 
 _FINE = 1e-13
 _MOST_POLICIES = 200
-_LOOK_AHEAD = 30
+_LOOK_AHEAD = 300
 _ONE = 2.0**50
 
 
@@ -101,7 +101,7 @@ class Improver:
         for _ in range(_LOOK_AHEAD):
             arguments = signs, aim.live, gains, worth.margin, values, self.policy
             quiet = 0 if sweeps.look_ahead(graph.nodes, graph.degree, *arguments) else quiet + 1
-            if quiet == 3:
+            if quiet == 10:
                 return
 
     def _behind(self, aim: Aim, sign: int, worth: Worth) -> Mask:

@@ -1,5 +1,7 @@
 """From the graph of a game to its answer, falling back on fractions if floating point is not enough."""
 
+from __future__ import annotations
+
 import math
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from horsemill.chase.explicit.graph import Graph, Prospects
 from horsemill.chase.explicit.limits import has_chance
 from horsemill.chase.explicit.system import GraphSystem
 from horsemill.chase.model.game import Game
+from horsemill.chase.numerics.arrays import Mask
 from horsemill.chase.numerics.certify import SAFETY
 from horsemill.chase.numerics.equations import USELESS, uncertified
 from horsemill.chase.numerics.work import MAX_FALLBACK_UNKNOWNS, MAX_UNKNOWNS, Threads, Work
@@ -22,6 +25,8 @@ class Solved(NamedTuple):
     """Its entries are the states with White to move."""
     chain: Graph
     """The graph with the best moves fixed."""
+    doubtful: Mask | None = None
+    """The entries from which best play may meet a tie that could not be settled."""
 
 
 def find_answer(game: Game, graph: Graph, exact: bool, threads: Threads, work: Work) -> Solved:
@@ -60,7 +65,9 @@ def _solve(game: Game, graph: Graph, exact: bool, threads: Threads, work: Work) 
     equations = system.equations(work.part(0.05, 0.5, "solving for the length"))
     outlook = Outlook(*(nodes[starts] for nodes in (*prospects.can_win, prospects.may_not_end)))
     answer = prove_answer(equations, chain.among(0), prospects.endless, outlook, work.part(0.5, 1.0))
-    return Solved(answer if choice is None else _widened(answer, choice), chain)
+    return (
+        Solved(answer, chain) if choice is None else Solved(_widened(answer, choice), chain, choice.doubtful)
+    )
 
 
 def _in_fractions(chain: Graph, prospects: Prospects, work: Work) -> Answer:
@@ -78,7 +85,7 @@ def _widened(answer: Answer, choice: Choice) -> Answer:
     bound = (answer.error_bound * (1 + 2 * len(gaps)) + sum(gaps)) * SAFETY
     if not bound < USELESS:
         raise uncertified()
-    return answer.for_best_play(bound, choice.plies_slack, choice.near_ties)
+    return answer.for_best_play(bound, choice.plies_slack, bool(choice.doubtful.any()))
 
 
 def _without_chance(solved: Solved) -> Solved:

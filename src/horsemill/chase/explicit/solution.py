@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from horsemill.chase.chain import Chain
     from horsemill.chase.model.rules import Move
     from horsemill.chase.model.team import Placing, Position
-    from horsemill.chase.numerics.arrays import Floats, Indices
+    from horsemill.chase.numerics.arrays import Floats, Indices, Mask
     from horsemill.chase.odds import Odds
     from horsemill.machine import Progress
 
@@ -46,6 +46,7 @@ class _Part:
     graph: Graph
     chain: Graph
     answer: Answer
+    doubtful: Mask | None
     lengths: Lengths | None = None
 
 
@@ -54,6 +55,7 @@ class ExplicitSolution(Solution):
         super().__init__(game, exact)
         self._threads = threads
         self._parts: list[_Part] = []
+        self._near_ties: bool | None = None
 
     def prepare(self, progress: Progress | None) -> None:
         """Solve for the game's own starts."""
@@ -62,11 +64,16 @@ class ExplicitSolution(Solution):
 
     @property
     def error_bound(self) -> float:
-        return max(answer.error_bound for answer in self._answers())
+        if not self._parts:
+            self.prepare(None)
+        return max(part.answer.error_bound for part in self._parts)
 
     @property
     def near_ties(self) -> bool:
-        return any(answer.near_ties for answer in self._answers())
+        """From the starts asked about so far, or else the game's own."""
+        if self._near_ties is None:
+            self.odds()
+        return bool(self._near_ties)
 
     @cached_property
     def white(self) -> Floats:
@@ -145,11 +152,6 @@ class ExplicitSolution(Solution):
             at = nodes.targets[nodes.first[at] + 1]
         return part.atlas.move(position, side, face, part.chain.nodes.first[at] - nodes.first[at])
 
-    def _answers(self) -> list[Answer]:
-        if not self._parts:
-            self.prepare(None)
-        return [part.answer for part in self._parts]
-
     def _solve(
         self, placing: Placing, starts: Iterable[Indices], to_move: int, progress: Progress | None
     ) -> None:
@@ -157,8 +159,10 @@ class ExplicitSolution(Solution):
         check_limits(space, self._exact)
         with solving(progress, self._threads, space.positions) as (work, threads):
             graph, atlas = explore(space, starts, to_move, work.part(0.0, 0.2, "finding the states"))
-            answer, chain = find_answer(self._game, graph, self._exact, threads, work.part(0.2, 1.0))
-        self._parts.insert(0, _Part(atlas, graph, chain, answer))
+            answer, chain, doubtful = find_answer(
+                self._game, graph, self._exact, threads, work.part(0.2, 1.0)
+            )
+        self._parts.insert(0, _Part(atlas, graph, chain, answer, doubtful))
 
     def _find(
         self, placing: Placing, starts: Callable[[], Iterable[Indices]], to_move: int = 0
@@ -179,7 +183,9 @@ class ExplicitSolution(Solution):
     def _counts(self, placing: Placing) -> tuple[_Part, Indices]:
         """How many of the starts each entry stands for."""
         part, batches = self._find(placing, lambda: deals(self._game, placing))
-        return part, np.bincount(np.concatenate(batches) - ENDS, minlength=part.answer.white.size)
+        counts = np.bincount(np.concatenate(batches) - ENDS, minlength=part.answer.white.size)
+        self._near_ties = self._near_ties or (part.doubtful is not None and bool(counts[part.doubtful].any()))
+        return part, counts
 
     def _located(
         self, part: _Part, placing: Placing, ordered: bool = False

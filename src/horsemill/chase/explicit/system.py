@@ -13,14 +13,15 @@ from horsemill.chase.explicit.graph import CHANCE, Graph
 from horsemill.chase.explicit.nodes import ROLLS
 from horsemill.chase.numerics.arrays import Array, Floats, Mask, largest
 from horsemill.chase.numerics.certify import Guess, exact_grid, round_to
-from horsemill.chase.numerics.elimination import Factors
-from horsemill.chase.numerics.equations import ENOUGH, Equations
+from horsemill.chase.numerics.elimination import Factors, narrow_solver
+from horsemill.chase.numerics.equations import ENOUGH, QUICK_ELIMINATION, Equations
 from horsemill.chase.numerics.work import Threads, Work
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _NODES_A_TASK = 1 << 16
+_MOST_TO_FACTORISE = 100_000
 
 
 class GraphSystem:
@@ -35,7 +36,8 @@ class GraphSystem:
 
     def equations(self, work: Work, enough: float = ENOUGH) -> Equations:
         direct = self._work_back if self._has_no_cycle else None
-        return Equations(self, self.live & self.chain.states, work, enough, direct)
+        spare = self._factorise if QUICK_ELIMINATION < self.unknown_count <= _MOST_TO_FACTORISE else None
+        return Equations(self, self.live & self.chain.states, work, enough, direct, spare=spare)
 
     def first(self, table: Array) -> Array:
         return table[self.chain.starts]
@@ -77,6 +79,14 @@ class GraphSystem:
             return values
 
         return solve
+
+    @cached_property
+    def _factors(self) -> Callable[[Floats], Floats] | None:
+        return narrow_solver(self._round_matrix()[0])
+
+    def _factorise(self, source: Floats, tolerance: float, work: Work) -> Guess:
+        gained = self.round_source(source.astype(float))
+        return Guess(self._factors(gained) if self._factors else gained * np.nan)
 
     @cached_property
     def _has_no_cycle(self) -> bool:

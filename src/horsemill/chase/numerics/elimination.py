@@ -5,13 +5,22 @@ nearly sure. Here, as in the method of Grassmann, Taksar and Heyman, a pivot is 
 of leaving, so the factors are built without one subtraction.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from horsemill.chase.numerics.arrays import Floats
 from horsemill.chase.numerics.work import Work
 from horsemill.machine import available_memory
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 _MAX_ELIMINATION = 11_000
+_MAX_BAND = 30_000_000
 
 
 def can_eliminate(unknowns: int) -> bool:
@@ -43,3 +52,21 @@ class Factors:
         early = self._first.solve(source[: self._half])
         late = self._second.solve(source[self._half :] + self._entries @ early)
         return np.concatenate([early + self._exits @ late, late])
+
+
+def narrow_solver(steps: csr_array) -> Callable[[Floats], Floats] | None:
+    """Solves `x = source + steps @ x` by sparse factors, if the states lie along a track or a thin strip."""
+    from scipy.sparse import eye_array
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+    from scipy.sparse.linalg import splu
+
+    matrix = (eye_array(steps.shape[0]) - steps).tocsr()
+    rank = np.argsort(reverse_cuthill_mckee(matrix))
+    rows, columns = matrix.nonzero()
+    if len(rank) * int(abs(rank[rows] - rank[columns]).max(initial=0)) > _MAX_BAND:
+        return None
+    try:
+        solve: Callable[[Floats], Floats] = splu(matrix.tocsc()).solve
+    except RuntimeError:  # singular, as far as floating point can tell
+        return None
+    return solve

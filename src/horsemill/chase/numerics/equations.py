@@ -42,8 +42,12 @@ class Proven(NamedTuple):
         return 2 * self.error + 4 * ROUNDOFF * largest(self.values)
 
 
-def uncertified() -> SolverError:
-    return SolverError(
+class UncertifiedError(SolverError):
+    pass
+
+
+def uncertified() -> UncertifiedError:
+    return UncertifiedError(
         "no method could certify an answer: this game is too badly conditioned for its size "
         "(pieces that drift apart can take astronomically long to meet); try a smaller board"
     )
@@ -53,6 +57,7 @@ class Equations:
     """Proves that the chain surely leaves its live states, and how soon; raises SolverError if it cannot.
 
     `plies` are the live states in which a ply starts. `known` gives their expected count, if that is proven.
+    A `direct` method is tried before the iterative ones, and a `spare` one if the first of those fails.
     """
 
     def __init__(
@@ -63,8 +68,10 @@ class Equations:
         enough: float = ENOUGH,
         direct: Method | None = None,
         known: Proven | None = None,
+        spare: Method | None = None,
     ) -> None:
         self.system, self._enough, self._direct = system, enough, direct
+        self._spare = spare
         self._failed: set[Method] = set()
         self._elimination: Callable[[Floats], Floats] | None = None
         self._unknowns = system.unknown_count
@@ -124,6 +131,8 @@ class Equations:
             if self._direct and plain_source:
                 yield self._direct
             yield self._bicgstab
+            if self._spare:
+                yield self._spare
             if self._unknowns > QUICK_ELIMINATION:
                 yield self._gmres
             if can_eliminate(self._unknowns):
