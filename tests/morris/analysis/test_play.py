@@ -70,7 +70,7 @@ def test_a_game_that_cannot_be_saved_is_printed(morris, monkeypatch):
 
     monkeypatch.setattr("os.fsync", refuse)
     done = morris(*QUICK, typed=["d6", "save"])
-    assert done.out.count("no space left") == 2
+    assert done.out.count("Not saved: cannot write") == 2
     assert str(Game.parse(done.out.split("Here is the game:")[1]).moves[0]) == "d6"
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from horsemill.errors import InputError, MissingTableError
 from horsemill.morris import NO_FLYING, THEMES, Game, Move, Position, Puzzle, find_puzzles, read_games
-from horsemill.morris.analysis.puzzles.selfplay import sealed_opening
+from horsemill.morris.analysis.puzzles.setups import sealed_opening
 from horsemill.morris.engine import Engine
 from horsemill.morris.rules.stones import points_of
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from horsemill.cli.morris.inputs import read_game_file, read_one_game
-from horsemill.cli.morris.limits import seconds_option
+from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.saving import check_pgn_out, out_option
-from horsemill.cli.options import examples
+from horsemill.cli.options import encoding_option, examples
 from horsemill.errors import InputError
 from horsemill.morris.analysis.player import LEVELS
 from horsemill.morris.rules.game import Game
-from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.rule_set import Rules
 
 _DEFAULT_LEVEL = "casual"
 
@@ -43,11 +43,13 @@ _DEFAULT_LEVEL = "casual"
 )
 @out_option("Save the game here after every move.")
 @record_rules_option
+@draw_options
 @tables_option
 @seconds_option(1.0, "The longest that the opponent, or a hint, may think.")
 @click.option(
     "--seed", type=click.IntRange(min=0), metavar="S", help="Seed for random choices.  [default: a new one]"
 )
+@encoding_option
 def command(
     position: tuple[str, ...],
     file: str | None,
@@ -55,9 +57,11 @@ def command(
     level: str | None,
     out: Path | None,
     rules: Rules | None,
+    draws: DrawChoice,
     tables: Path | None,
     seconds: float,
     seed: int | None,
+    encoding: str | None,
 ) -> int:
     """Play against the computer at the terminal.
 
@@ -77,9 +81,10 @@ def command(
     check_pgn_out(out, text)
     if out and out.exists() and not (file and Path(file).exists() and out.samefile(file)):
         raise InputError(f"{out} exists: go on with it by adding --file {out}, or choose another name")
-    game = _saved_game(file, rules) if file else _new_game(text, rules or CLASSIC)
+    game = _saved_game(file, rules, encoding) if file else _new_game(text, rules, encoding)
     if game is None:
         return 2
+    game.draws = draws.over(game.draws)
     saved_colour, saved_level = seating(game)
     if colour == "random":
         colour = random.Random(seed).choice(["white", "black"])
@@ -89,13 +94,13 @@ def command(
     return 0
 
 
-def _new_game(position: str, rules: Rules) -> Game:
-    return Game(read_one_game(position, rules).position if position else None, rules=rules)
+def _new_game(position: str, rules: Rules | None, encoding: str | None) -> Game:
+    return read_one_game(position, rules, encoding) if position else Game(rules=rules)
 
 
-def _saved_game(file: str, rules: Rules | None) -> Game | None:
+def _saved_game(file: str, rules: Rules | None, encoding: str | None) -> Game | None:
     """The only game in the file, or None if its fault has been reported."""
-    inputs = read_game_file(file, rules)
+    inputs = read_game_file(file, rules, encoding)
     games = list(islice(inputs, 2))
     if inputs.status:
         return None

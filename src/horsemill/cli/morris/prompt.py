@@ -6,13 +6,11 @@ import sys
 
 import click
 
-from horsemill.errors import InputError
-from horsemill.morris.rules.boards import NINE
-from horsemill.morris.rules.move import Move
+from horsemill.errors import InputError, ParseError
+from horsemill.morris.rules.move import Move, examples_of_moves
 from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import listed
-
-POINT_NAMES = NINE.names
 
 _TWO_POINTS = re.compile(r"^([a-z]\d)\s*([a-z]\d)")
 
@@ -37,7 +35,7 @@ def typed_move(text: str, position: Position) -> Move | None:
     Raises InputError, which names the rule, for anything else.
     """
     text = _TWO_POINTS.sub(r"\1-\2", text.lower())
-    move = Move.parse(text)
+    move = Move.parse(text, position.rules)
     while not position.is_legal(move):
         choices = [each for each in position.completions(move) if set(move.captures) < set(each.captures)]
         if not choices:
@@ -47,13 +45,16 @@ def typed_move(text: str, position: Position) -> Move | None:
         point = _ask_capture(move, choices)
         if point is None:
             return None
-        move = Move(move.origin, move.target, (*move.captures, point))
+        move = Move(move.origin, move.target, (*move.captures, point), move.board)
     return position.check(move)
 
 
 def _ask_capture(move: Move, choices: list[Move]) -> int | None:
     points = {
-        POINT_NAMES[point]: point for each in choices for point in each.captures if point not in move.captures
+        move.board.names[point]: point
+        for each in choices
+        for point in each.captures
+        if point not in move.captures
     }
     while answer := ask(f"A mill. Take {listed(sorted(points))}: ").lower().removeprefix("x").strip():
         if answer in points:
@@ -63,5 +64,8 @@ def _ask_capture(move: Move, choices: list[Move]) -> int | None:
 
 
 def explain(error: InputError) -> None:
-    message = str(error)
-    click.echo(f"{message}. Type help for the commands." if "is not a move" in message else f"{message}.")
+    click.echo(f"{error}. Type help for the commands." if isinstance(error, ParseError) else f"{error}.")
+
+
+def move_help(rules: Rules) -> str:
+    return f"Type a move, such as {examples_of_moves(rules.board)}."

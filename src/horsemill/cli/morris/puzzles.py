@@ -8,12 +8,12 @@ import click
 
 from horsemill.cli.morris.advice import note_compiling, solve_command
 from horsemill.cli.morris.inputs import read_game_file
-from horsemill.cli.morris.limits import seconds_option
+from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.painting import spelled
 from horsemill.cli.morris.quiz import Quiz, heading
 from horsemill.cli.morris.saving import check_pgn_out, out_option, write_pgn
-from horsemill.cli.options import examples, json_option, seed_option
+from horsemill.cli.options import encoding_option, examples, json_option, seed_option
 from horsemill.cli.output import note, print_json, warn
 from horsemill.machine import Progress
 from horsemill.morris.analysis.puzzles.hunt import (
@@ -87,9 +87,11 @@ def _as_plies(context: click.Context, parameter: click.Parameter, text: str | No
 @click.option("--solve", is_flag=True, help="Solve them at the terminal.")
 @out_option("Write them as PGN with diagrams (- is standard output).")
 @record_rules_option
+@draw_options
 @tables_option
 @seed_option
 @seconds_option(60.0, "How long to look for puzzles in all.")
+@encoding_option
 @json_option
 def command(
     count: int,
@@ -100,9 +102,11 @@ def command(
     solve: bool,
     out: Path | None,
     rules: Rules | None,
+    draws: DrawChoice,
     tables: Path | None,
     seed: int,
     seconds: float,
+    encoding: str | None,
     as_json: bool,
 ) -> int:
     """Positions with one winning or saving move.
@@ -117,11 +121,14 @@ def command(
             f"--solve talks with you, so it cannot go with {'--json' if as_json else '--file -'}"
         )
     check_pgn_out(out, file, output_is_taken=as_json or solve)
-    games = None if file is None else read_game_file(file, rules)
+    games = None if file is None else read_game_file(file, rules, encoding)
     records = None if games is None else list(games)
     if games is not None and games.status and not records:
         return games.status
+    for game in records or ():
+        game.draws = draws.over(game.draws)
     found: list[Puzzle] = []
+    is_whole = False
     with Tablebase.open(tables) as tablebase:
         puzzles = find_puzzles(
             tablebase,
@@ -136,6 +143,7 @@ def command(
             seconds=seconds,
             progress=_reassurance(seconds),
             on_compile=note_compiling,
+            draws=None if file else draws.over(),
         )
         remedies = ["more games" if file else "", "other --stones" if stones else "", "a wider --plies"]
         advice = f"try {listed([*filter(None, remedies), 'more --seconds'])}"
@@ -148,9 +156,10 @@ def command(
                 Quiz(tablebase).run(kept)
             else:
                 _list(kept, as_json=as_json, quiet=out is not None)
+            is_whole = True
         finally:
             if out and found:
-                write_pgn(out, [each.pgn() for each in found], "puzzle")
+                write_pgn(out, [each.pgn() for each in found], "puzzle", is_whole=is_whole)
     return 0 if games is None else games.status
 
 

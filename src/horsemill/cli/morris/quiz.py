@@ -9,21 +9,17 @@ import click
 
 from horsemill.cli.morris.advice import note_compiling
 from horsemill.cli.morris.painting import paint, spelled
-from horsemill.cli.morris.prompt import ask, explain, typed_move
+from horsemill.cli.morris.prompt import ask, explain, move_help, typed_move
 from horsemill.errors import InputError
-from horsemill.morris.analysis.analyst import Analyst
-from horsemill.morris.analysis.puzzles.puzzle import UNPROVEN_PART, Puzzle
-from horsemill.morris.analysis.values import MoveValue
-from horsemill.morris.rules.boards import NINE
+from horsemill.morris.analysis.puzzles.grading import Grade, Grader
+from horsemill.morris.analysis.puzzles.puzzle import Puzzle
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
-
-POINT_NAMES = NINE.names
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase
 
-_HELP = "Type a move, such as d6, d6-d5 or d6-d5xc3. Or: hint, skip (shows the solution), quit."
+_COMMANDS = "Or: hint, skip (shows the solution), quit."
 
 
 def heading(number: int, puzzle: Puzzle) -> str:
@@ -31,7 +27,7 @@ def heading(number: int, puzzle: Puzzle) -> str:
     if puzzle.themes:
         lines.append(f"Themes: {', '.join(puzzle.themes)}.")
     if not puzzle.only_move:
-        lines.append(UNPROVEN_PART)
+        lines.append(puzzle.claim)
     if puzzle.origin:
         lines.append(f"From {puzzle.origin}.")
     return "\n".join(lines)
@@ -41,14 +37,15 @@ class Quiz:
     """Sets one puzzle after another, defends as well as can be, and keeps the score."""
 
     def __init__(self, tables: Tablebase) -> None:
-        self._analyst = Analyst(tables, note_compiling)
+        self._tables = tables
         self._unaided = True
 
     def run(self, puzzles: Iterable[Puzzle]) -> None:
         done = clean = 0
-        click.echo(_HELP)
         try:
             for number, puzzle in enumerate(puzzles, start=1):
+                if number == 1:
+                    click.echo(_help(puzzle.position))
                 click.echo(f"\n{heading(number, puzzle)}")
                 self._unaided = True
                 self._pose(puzzle)
@@ -59,61 +56,51 @@ class Quiz:
             click.echo(f"\nSolved at the first try: {clean} of {done}.")
 
     def _pose(self, puzzle: Puzzle) -> None:
-        position, plies = puzzle.position, puzzle.plies
+        grader = Grader(puzzle, self._tables, on_compile=note_compiling)
+        position, played = puzzle.position, list[Move]()
         while True:
             click.echo(f"\n{position.diagram()}\n")
-            move = self._right_move(position, self._analyst.exact_moves(position, plies or 1))
-            if move is None:
+            if (found := self._right_move(grader, position, played)) is None:
                 self._unaided = False
-                click.echo(f"The solution: {spelled(puzzle.line)}")
+                click.echo(f"The solution: {spelled([*played, *grader.answer(played)])}")
                 return
-            position = position.play(move)
-            if plies is None or position.is_over():
-                ending = position.ending() or "that is the only move that holds the draw"
-                click.echo(paint(f"Solved: {ending}.", "green"))
+            move, grade = found
+            if grade.reply is None:
+                click.echo(paint(grade.text, "green"))
                 return
-            reply = self._analyst.exact_moves(position, plies - 1)[0].move
-            click.echo(f"Right. {position.turn.capitalize()} answers {reply}.")
-            position, plies = position.play(reply), plies - 2
+            click.echo(grade.text)
+            played += [move, grade.reply]
+            position = position.play(move).play(grade.reply)
 
-    def _right_move(self, position: Position, moves: list[MoveValue]) -> Move | None:
+    def _right_move(
+        self, grader: Grader, position: Position, played: list[Move]
+    ) -> tuple[Move, Grade] | None:
         """Ask until a move is as good as the best one. None if the solver gives up."""
-        best = moves[0]
         while (answer := ask(f"{position.turn.capitalize()}> ").lower()) not in ("skip", "solution"):
             if answer in ("quit", "exit", "q"):
                 raise EOFError
             if answer in ("", "help", "?"):
-                click.echo(_HELP)
+                click.echo(_help(position))
             elif answer == "hint":
                 self._unaided = False
-                click.echo(_hint(best.move))
-            elif tried := _read(answer, position, moves):
-                if (tried.value, tried.plies) == (best.value, best.plies):
-                    return tried.move
+                click.echo(grader.hint(played))
+            elif move := _read(answer, position):
+                grade = grader.grade(played, move)
+                if grade.verdict in ("solved", "right"):
+                    return move, grade
                 # A slower win is no blemish: the puzzle only wants the fastest.
-                self._unaided &= tried.value == "win"
-                click.echo(f"{_objection(tried)} Try again.")
+                self._unaided &= grade.verdict == "slower"
+                click.echo(f"{grade.text} Try again.")
         return None
 
 
-def _read(answer: str, position: Position, moves: list[MoveValue]) -> MoveValue | None:
+def _help(position: Position) -> str:
+    return f"{move_help(position.rules)} {_COMMANDS}"
+
+
+def _read(answer: str, position: Position) -> Move | None:
     try:
-        move = typed_move(answer, position)
+        return typed_move(answer, position)
     except InputError as error:
         explain(error)
         return None
-    return next((each for each in moves if each.move == move), None)
-
-
-def _hint(move: Move) -> str:
-    if move.origin is None:
-        return f"Place a stone on the {POINT_NAMES[move.target][0]}-file."
-    return f"Move the stone on {POINT_NAMES[move.origin]}."
-
-
-def _objection(tried: MoveValue) -> str:
-    if tried.value == "win":
-        return f"{tried.move} wins too, but there is a faster way."
-    if tried.value is None:
-        return f"{tried.move} does not win in time."
-    return f"{tried.move} is a {tried}."

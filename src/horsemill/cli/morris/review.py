@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from horsemill.cli.morris.advice import estimates_note, note_compiling
+from horsemill.cli.morris.advice import ESTIMATES, estimates_note, note_compiling
 from horsemill.cli.morris.inputs import read_game_file
-from horsemill.cli.morris.limits import seconds_option
+from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.painting import paint, painted
 from horsemill.cli.morris.saving import STANDARD_OUTPUT, check_pgn_out, out_option, write_pgn
-from horsemill.cli.options import examples, json_option
-from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.morris.analysis.review.judgement import ReviewedMove, doubt, numbered
+from horsemill.cli.options import encoding_option, examples, json_option
+from horsemill.cli.output import note, print_json, progress_bar, warn
+from horsemill.morris.analysis.review.judgement import ReviewedMove, doubt
 from horsemill.morris.analysis.review.reviewer import Review, Summary, review
 from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import counted
+
+if TYPE_CHECKING:
+    from horsemill.morris.tables import Tablebase
 
 _COLOURS = {"mistake": "red", "inaccuracy": "yellow", "slower win": "yellow"}
 
@@ -30,52 +34,69 @@ _COLOURS = {"mistake": "red", "inaccuracy": "yellow", "slower win": "yellow"}
 )
 @click.argument("file")
 @record_rules_option
+@draw_options
 @tables_option
 @seconds_option(0.1, "How long to search each position that no table covers.")
 @click.option("--faults", is_flag=True, help="List only the moves that are remarked on.")
 @out_option("Also write the games as annotated PGN (- is standard output).")
+@encoding_option
 @json_option
 def command(
     file: str,
     rules: Rules | None,
+    draws: DrawChoice,
     tables: Path | None,
     seconds: float,
     faults: bool,
     out: Path | None,
+    encoding: str | None,
     as_json: bool,
 ) -> int:
     """Judge every move of every game in FILE.
 
-    With tables, a move is a mistake only if it changes the game's value. Without them, judgements are
-    estimates. FILE may be PGN, a PlayOK record or a list of moves; - is standard input.
+    With tables, a move is a mistake only if it changes the game's value, under its draw rules. Without them,
+    judgements are estimates. FILE may be PGN, a PlayOK record or a list of moves; - is standard input.
     """
     from horsemill.morris.tables import Tablebase
 
     check_pgn_out(out, file, output_is_taken=as_json)
-    games = read_game_file(file, rules)
+    games = read_game_file(file, rules, encoding)
     annotated: list[str] = []
-    estimated: Rules | None = None
+    advice = None
+    is_whole = False
     try:
         with Tablebase.open(tables) as tablebase:
             for number, game in enumerate(games, start=1):
+                game.draws = draws.over(game.draws)
                 with progress_bar() as progress:
                     result = review(
                         game, tablebase, seconds=seconds, progress=progress, on_compile=note_compiling
                     )
-                estimated = estimated if result.proven else game.rules
+                for warning in result.warnings[len(game.warnings) :]:
+                    warn(f"game {number}: {warning}")
+                if not result.proven:
+                    advice = _advice(result, tablebase, tables)
                 if out:
                     annotated.append(result.annotated().pgn())
                 if as_json:
                     print_json(result.to_json())
                 elif out != STANDARD_OUTPUT:
                     click.echo("\n" * (number > 1) + "\n".join(_report(result, number, faults)))
+        is_whole = True
     finally:
         # A long file that is stopped midway keeps the games that were done.
         if out and annotated:
-            write_pgn(out, annotated, "annotated game")
-    if estimated:
-        note(estimates_note(tables, estimated))
+            write_pgn(out, annotated, "annotated game", is_whole=is_whole)
+    if advice:
+        note(advice)
     return games.status
+
+
+def _advice(result: Review, tablebase: Tablebase, folder: Path | None) -> str:
+    """What would prove more: the tables, or else those under the game's count."""
+    if all(tablebase.covers(each.position) for each in result.moves):
+        return "\n".join(filter(None, [ESTIMATES, result.hint and f"horsemill: {result.hint}"]))
+    return estimates_note(folder, result.game.rules)
 
 
 def _report(result: Review, number: int, faults_only: bool) -> list[str]:
@@ -84,21 +105,22 @@ def _report(result: Review, number: int, faults_only: bool) -> list[str]:
     players = "" if set(names.values()) == {"?"} else f"{names['White']} - {names['Black']}, "
     title = paint(f"Game {number}: {players}{result.result}, {game.rules} rules", bold=True)
     if not result.moves:
-        return [title, "It has no moves."]
+        return [title, result.verdict]
     rows = [_row(each) for each in result.moves if _remarks(each) or not faults_only]
     heading = f"{'Move':18}{'Before':19}{'After':19}{'Best':11}Judgement"
     return [
         title,
         *(["", heading, *rows] if rows else []),
         "",
-        _verdict(result),
+        *([result.draw.text] if result.draw else []),
+        result.verdict,
         _summary("white", result.white, result.moves),
         _summary("black", result.black, result.moves),
     ]
 
 
 def _row(each: ReviewedMove) -> str:
-    number, move = numbered(each.ply, each.position, each.move).split()
+    number, move = each.numbered.split()
     judgement = each.judgement + doubt(each.proven)
     if each.missed_double_mill:
         judgement += f", missed the double mill {each.missed_double_mill}"
@@ -110,26 +132,9 @@ def _remarks(each: ReviewedMove) -> bool:
     return each.is_fault or each.missed_double_mill is not None
 
 
-def _verdict(result: Review) -> str:
-    if result.deciding_ply is None:
-        last = result.moves[-1]
-        return (
-            f"No move decided the result{doubt(result.proven)}. "
-            f"At the end, {last.side.capitalize()} stood at: {last.after}."
-        )
-    each = result.moves[result.deciding_ply - 1]
-    move = numbered(each.ply, each.position, each.move)
-    # A proven mistake is surely the deciding one only if no later move changed the value.
-    is_sure = all(later.before.value and later.after.value for later in result.moves[each.ply - 1 :])
-    return (
-        f"Deciding move{doubt(is_sure)}: {move} by {each.side.capitalize()}, "
-        f"from {each.before} to {each.after}. Best was {each.best}."
-    )
-
-
 def _summary(side: str, summary: Summary, moves: tuple[ReviewedMove, ...]) -> str:
     player = side.capitalize() + doubt(all(each.proven for each in moves if each.side == side))
-    if summary.accuracy is None:
+    if not summary.moves:
         return f"{player}: no moves."
     parts = [counted(summary.moves, "move"), counted(summary.mistakes, "mistake")]
     extras = {
@@ -138,7 +143,10 @@ def _summary(side: str, summary: Summary, moves: tuple[ReviewedMove, ...]) -> st
         "missed double mill": summary.missed_double_mills,
     }
     parts += [counted(count, noun) for noun, count in extras.items() if count]
-    return f"{player}: {', '.join(parts)}; accuracy {summary.accuracy:.0%}."
+    skill = "no move could go wrong"
+    if summary.accuracy is not None:
+        skill = f"accuracy {summary.accuracy:.0%} in {counted(summary.decisions, 'decision')}"
+    return f"{player}: {', '.join(parts)}; {skill}."
 
 
 def _printable(name: str) -> str:

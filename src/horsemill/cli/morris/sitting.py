@@ -7,7 +7,6 @@ import textwrap
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,10 +14,10 @@ import click
 
 from horsemill.cli.morris.advice import note_compiling, solve_command
 from horsemill.cli.morris.painting import paint, painted, spelled
-from horsemill.cli.morris.prompt import ask, explain, typed_move
-from horsemill.cli.output import warn
+from horsemill.cli.morris.prompt import ask, explain, move_help, typed_move
+from horsemill.cli.output import note, warn
 from horsemill.errors import InputError, StorageError
-from horsemill.files import write_atomically
+from horsemill.files import write_atomically, write_new
 from horsemill.morris.analysis.analyze import analyze
 from horsemill.morris.analysis.player import LEVELS, Player
 from horsemill.morris.formats import board_text, status
@@ -27,7 +26,8 @@ from horsemill.morris.rules.game import BLACK_WINS, WHITE_WINS, Game
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase
 
-_HELP = f"""Type a move, such as d6, d6-d5 or d6-d5xc3. Or:
+_FEW_PLIES = 10
+_COMMANDS = f"""\
   hint         the best move and its value
   back         take back your last move
   moves        list the legal moves
@@ -64,7 +64,9 @@ class Sitting:
         self._saves_each_move = out is not None
         self._unsaved = False
         self._commands: dict[str, Callable[[str], None]] = {
-            **dict.fromkeys(["help", "?", ""], lambda _: click.echo(_HELP)),
+            **dict.fromkeys(
+                ["help", "?", ""], lambda _: click.echo(f"{move_help(game.rules)} Or:\n{_COMMANDS}")
+            ),
             **dict.fromkeys(["back", "undo", "takeback"], self._take_back),
             **dict.fromkeys(["quit", "exit", "q"], self._quit),
             "hint": self._hint,
@@ -126,15 +128,25 @@ class Sitting:
             click.echo(paint(f"{verdict}: {game.result()}.", bold=True) + " Type save, back or quit.")
         else:
             click.echo(status(game.position))
+            if (
+                (left := game.standing().plies_left()) is not None
+                and left <= _FEW_PLIES
+                and game.end.quiet_plies
+            ):
+                click.echo(
+                    f"Without a capture, the game is drawn in {left} {'ply' if left == 1 else 'plies'}."
+                )
 
     def _hint(self, _: str) -> None:
         self._require_play()
-        position = self._game.position
         analysis = analyze(
-            position, self._tables, seconds=self._seconds, line_plies=0, on_compile=note_compiling
+            self._game, self._tables, seconds=self._seconds, line_plies=0, on_compile=note_compiling
         )
-        doubt = "" if analysis.value else " (an estimate: 0 is drawn, +1 won, -1 lost)"
-        click.echo(f"Try {analysis.best}: {painted(analysis.moves[0])}{doubt}.")
+        best = analysis.moves[0]
+        remark = best.caveat or ("" if best.value else "an estimate: 0 is drawn, +1 won, -1 lost")
+        click.echo(f"Try {best.move}: {painted(best)}{f' ({remark})' if remark else ''}.")
+        if best.unlimited and not best.value and analysis.hint:
+            note(f"horsemill: {analysis.hint}")
 
     def _take_back(self, _: str) -> None:
         game = self._game
@@ -179,7 +191,11 @@ class Sitting:
         raise _Quit
 
     def _save(self, name: str) -> None:
-        path, is_taken = Path(name.strip("\"'")) if name else self._out or _fresh_name(), False
+        if not name:
+            self._write(self._out)
+            self._say_saved()
+            return
+        path, is_taken = Path(name.strip("\"'")), False
         # A name that is too long, or is in nobody's home, is reported when the writing fails.
         with suppress(OSError, RuntimeError):
             path = path.expanduser()
@@ -187,12 +203,20 @@ class Sitting:
         if is_taken and not ask(f"Replace {path}? [y/N] ").lower().startswith("y"):
             return
         self._write(path)
-        advice = f"review {_quoted(path)}" if self._game.is_over() else f"play --file {_quoted(path)}"
-        click.echo(f"Saved to {path}. Next: horsemill morris {advice}")
+        self._say_saved()
 
-    def _write(self, path: Path) -> None:
-        write_atomically(path, self._game.pgn().encode())
-        self._out, self._unsaved = path, False
+    def _say_saved(self) -> None:
+        name = f'"{self._out}"' if " " in str(self._out) else self._out
+        advice = f"review {name}" if self._game.is_over() else f"play --file {name}"
+        click.echo(f"Saved to {self._out}. Next: horsemill morris {advice}")
+
+    def _write(self, path: Path | None) -> None:
+        """Without a path, to a new file in the current folder."""
+        content = self._game.pgn().encode()
+        if path:
+            write_atomically(path, content)
+        self._out = path or write_new(f"morris-{time.strftime('%Y-%m-%d')}.pgn", content)
+        self._unsaved = False
 
     def _changed(self) -> None:
         self._unsaved = True
@@ -207,9 +231,9 @@ class Sitting:
             return
         try:
             # The file comes first, as the terminal may be gone.
-            self._write(self._out or _fresh_name())
+            self._write(self._out)
             click.echo()
-            self._save("")
+            self._say_saved()
         except StorageError as error:
             click.echo(f"\nNot saved: {error}. Here is the game:\n\n{self._game.pgn()}")
 
@@ -219,12 +243,3 @@ class Sitting:
 
     def _opponent_tag(self) -> str:
         return "Black" if self._person == "white" else "White"
-
-
-def _fresh_name() -> Path:
-    names = (Path(f"morris-{time.strftime('%Y-%m-%d')}-{number}.pgn") for number in count(1))
-    return next(name for name in names if not name.exists())
-
-
-def _quoted(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,17 +10,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from horsemill.morris.analysis.perfect import known_outcome, table_moves
+from horsemill.morris.analysis.valuation import Valuation, value_of
 from horsemill.morris.analysis.values import Evaluation, MoveValue, merit, of_move, without_move
+from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
 
 if TYPE_CHECKING:
     from horsemill.morris.engine import Engine, ScoredMove
-    from horsemill.morris.rules.game import Game
     from horsemill.morris.tables import Tablebase
 
 OnCompile = Callable[[], None] | None
+
+_MOST_PROOF_NODES = 50_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +36,15 @@ class Findings:
 
 
 class Analyst:
-    """The tables, and an engine that is loaded only if they fall short. For one thread at a time."""
+    """The tables, and an engine that is loaded only if they fall short. For one thread at a time.
 
-    def __init__(self, tables: Tablebase | None, on_compile: OnCompile = None) -> None:
+    Once `stop` is set, every search gives what it has found so far.
+    """
+
+    def __init__(
+        self, tables: Tablebase | None, on_compile: OnCompile = None, stop: threading.Event | None = None
+    ) -> None:
+        self.stop = stop
         self._tables = tables
         self._on_compile = on_compile
         self.seconds_loading = 0.0
@@ -57,53 +66,84 @@ class Analyst:
         """The tables, if they cover the position."""
         return self._tables if self._tables is not None and self._tables.covers(position) else None
 
-    def known_moves(self, position: Position) -> list[MoveValue]:
+    def known(self, standing: Standing) -> Evaluation:
+        """What the rules and the tables say, with no help from the engine."""
+        return value_of(standing, self._tables, self.stop)
+
+    def evaluate(self, standing: Standing, seconds: float, *, all_moves: bool = False) -> Findings:
+        """An unfinished position, from the tables if they cover it, and else by a search of `seconds`."""
+        if tables := self.tables_for(standing.position):
+            valuation = Valuation(standing, tables, stop=self.stop)
+            moves = valuation.moves()
+            return Findings(valuation.position(), moves, (moves[0].move,), None)
+        return self.search(standing, seconds, all_moves=all_moves)
+
+    def known_moves(self, standing: Standing) -> list[MoveValue]:
         """The moves that lead into a table, as a capture may where only the endings are built."""
         if self._tables is None:
             return []
         known = []
-        # Moves that take equally many stones lead into the same table, so the disk is asked once for all.
-        unbuilt: set[int] = set()
-        for move in position.legal_moves():
-            if len(move.captures) in unbuilt:
+        # Moves of one kind lead into the same table, so the disk is asked once for all.
+        unbuilt: set[tuple[int, bool]] = set()
+        for move in standing.position.legal_moves():
+            if (kind := (len(move.captures), move.origin is None)) in unbuilt:
                 continue
-            if outcome := known_outcome(position.play(move), self._tables):
-                known.append(of_move(move, outcome))
+            after = self.known(standing.play(move))
+            if after.value or after.unlimited:
+                known.append(of_move(move, after))
             else:
-                unbuilt.add(len(move.captures))
+                unbuilt.add(kind)
         return known
 
     def search(
         self,
-        subject: Position | Game,
+        standing: Standing,
         seconds: float,
         *,
         all_moves: bool = False,
         proven: Sequence[MoveValue] = (),
     ) -> Findings:
         """Evaluate an unfinished position, searching no move that is `proven` or known to the tables."""
-        position = subject if isinstance(subject, Position) else subject.position
-        known = list({each.move: each for each in (*proven, *self.known_moves(position))}.values())
+        known = list({each.move: each for each in (*self.known_moves(standing), *proven)}.values())
         settled = {each.move for each in known}
-        open_moves = [move for move in position.legal_moves() if move not in settled]
+        open_moves = [move for move in standing.position.legal_moves() if move not in settled]
         if not open_moves:
             known.sort(key=merit, reverse=True)
-            return Findings(without_move(known[0]), known, (known[0].move,), None)
+            return Findings(_joined(known, known[0]), known, (known[0].move,), None)
         result = self.engine.search(
-            subject, seconds=seconds, all_moves=all_moves, moves=open_moves if known else None
+            standing,
+            seconds=seconds,
+            all_moves=all_moves,
+            moves=open_moves if known else None,
+            stop=self.stop,
         )
         searched = [from_search(each) for each in result.moves]
-        # Within a game the engine's order also weighs the draw rules, so only a table's move may upset it.
         moves = sorted(known + searched, key=merit, reverse=True) if known else searched
         line = result.line if result.line[:1] == (moves[0].move,) else (moves[0].move,)
-        rest = Evaluation(result.value, result.plies) if result.value and not known else searched[0]
+        rest: Evaluation = searched[0]
+        if result.value and not known:
+            rest = Evaluation(result.value, result.plies)
+        elif rest.value == "draw":
+            rest = Evaluation(score=0.0)  # One move draws, and the others only look no better.
         return Findings(_joined(known, rest), moves, line, result.depth)
 
-    def exact_moves(self, position: Position, plies: int) -> list[MoveValue]:
+    def scored(
+        self, standing: Standing, seconds: float, depth: int | None, moves: Sequence[Move] | None = None
+    ) -> list[MoveValue]:
+        """The engine's own view of each of these moves, by default of all, best first."""
+        result = self.engine.search(
+            standing, seconds=seconds, depth=depth, all_moves=True, moves=moves, stop=self.stop
+        )
+        return [from_search(each) for each in result.moves]
+
+    def exact_moves(self, standing: Standing, plies: int) -> list[MoveValue]:
         """Every move, best first, with its value and distance if it forces the end within `plies`."""
-        if tables := self.tables_for(position):
-            return table_moves(position, tables)
-        return [from_search(each) for each in self.engine.prove(position, plies).moves]
+        if tables := self.tables_for(standing.position):
+            return Valuation(standing, tables, stop=self.stop).moves()
+        proof = self.engine.prove(standing, plies, nodes=_MOST_PROOF_NODES, stop=self.stop)
+        moves = {each.move: from_search(each) for each in proof.moves}
+        moves |= {each.move: each for each in self.known_moves(standing) if not moves[each.move].value}
+        return sorted(moves.values(), key=merit, reverse=True)
 
 
 def from_search(scored: ScoredMove) -> MoveValue:
@@ -117,11 +157,12 @@ def _joined(known: Sequence[MoveValue], rest: Evaluation) -> Evaluation:
     """A position's evaluation, from its moves into the tables and from the best of its other moves."""
     if not known:
         return without_move(rest)
-    best = max(known, key=merit)
+    options = [*known, rest]
+    best = max(options, key=merit)
     if best.value == "win":
-        # A move that the search could not settle might win sooner.
-        shortest_is_known = best.plies == 1 or rest.value == "loss" or rest.plies is not None
-        return without_move(max(best, rest, key=merit)) if shortest_is_known else Evaluation("win")
+        # A move that is not settled might win sooner.
+        is_shortest = best.plies == 1 or all(each.plies or each.value in ("draw", "loss") for each in options)
+        return Evaluation("win", best.plies if is_shortest else None)
     if best.value == "draw" and rest.value is None:
-        return Evaluation(score=max(0.0, rest.score or 0.0))
-    return without_move(max(best, rest, key=merit))
+        return Evaluation(score=0.0)
+    return Evaluation(best.value, best.plies, best.score)

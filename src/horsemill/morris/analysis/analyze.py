@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import threading
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
-from horsemill.errors import InputError, LimitError, MissingTableError
-from horsemill.morris.analysis.analyst import Analyst, OnCompile
-from horsemill.morris.analysis.perfect import best_play, known_outcome, ranked_moves
-from horsemill.morris.analysis.values import Evaluation, MoveValue, check_seconds
+from horsemill.errors import InputError, LimitError
+from horsemill.morris.analysis.analyst import Analyst, Findings, OnCompile
+from horsemill.morris.analysis.lines import best_play
+from horsemill.morris.analysis.traps import most_testing_first
+from horsemill.morris.analysis.valuation import UNPROVEN, Valuation, caveat, missing_table
+from horsemill.morris.analysis.values import (
+    Evaluation,
+    MoveValue,
+    Subject,
+    check_seconds,
+    parts_of,
+    standing_of,
+)
+from horsemill.morris.rules.draws import NO_DRAWS, DrawRules, Standing
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
 
@@ -24,7 +35,9 @@ MOST_LINE_PLIES = 1000
 class Analysis(Evaluation):
     """A position's evaluation for the side to move, with its moves, best first, and its main line.
 
-    After a search, `depth` is how far it looked, and `hint` names the command that builds the missing table.
+    The values hold under `draws`, which is None for a bare position, after `count` quiet plies. `ending` says
+    why the game is over. After a search, `depth` is how far it looked. `hint` names the command that builds
+    a table that would have proven more.
     """
 
     position: Position
@@ -33,6 +46,9 @@ class Analysis(Evaluation):
     line: tuple[Move, ...] = ()
     depth: int | None = None
     hint: str | None = None
+    draws: DrawRules | None = None
+    count: int = 0
+    ending: str | None = None
 
     @property
     def best(self) -> Move | None:
@@ -46,9 +62,7 @@ class Analysis(Evaluation):
         return {
             "position": str(self.position),
             "rules": self.position.rules.name,
-            "value": self.value,
-            "plies": self.plies,
-            "score": self.score,
+            **Evaluation.to_json(self),
             "source": self.source,
             "best": None if self.best is None else str(self.best),
             "moves": [each.to_json() for each in self.moves],
@@ -56,61 +70,97 @@ class Analysis(Evaluation):
             "double_mills": [str(move) for move in self.double_mills],
             "depth": self.depth,
             "hint": self.hint,
+            "draw_rules": self.draws and asdict(self.draws),
+            "count": self.count,
+            "ending": self.ending,
         }
 
 
 def analyze(
-    position: Position,
+    position: Subject,
     tables: Tablebase | None = None,
     *,
     seconds: float = 1.0,
     line_plies: int = LINE_PLIES,
     on_compile: OnCompile = None,
+    stop: threading.Event | None = None,
 ) -> Analysis:
-    """Read the answer from the tables if they cover the position, else search for `seconds`."""
+    """Read the answer from the tables if they cover the position, else search for `seconds` or until `stop`.
+
+    A `Game` or `Standing` is valued under its draw rules, count and history. A bare `Position` is valued
+    without draw rules, with a `caveat` wherever the usual ones would change that.
+    """
     check_seconds(seconds)
     _check_line(line_plies)
-    analyst = Analyst(tables, on_compile)
-    if position.is_over() and (end := known_outcome(position, None)):
-        return Analysis(end.value, end.plies, position=position, source="tables")
-    if covering := analyst.tables_for(position):
-        moves = tuple(ranked_moves(position, covering))
-        line = _continued(position, (moves[0].move,), analyst, line_plies)
-        return Analysis(
-            moves[0].value, moves[0].plies, position=position, source="tables", moves=moves, line=line
-        )
-    found = analyst.search(position, seconds, all_moves=True)
-    return Analysis(
-        found.evaluation.value,
-        found.evaluation.plies,
-        found.evaluation.score,
-        position=position,
+    analyst = Analyst(tables, on_compile, stop)
+    is_bare = isinstance(position, Position)
+    game = standing_of(position)
+    standing = replace(game, draws=NO_DRAWS) if is_bare else game
+    analysis = Analysis(
+        position=game.position, source="tables", draws=None if is_bare else game.draws, count=game.quiet_plies
+    )
+    if ending := game.position.ending() or game.draw():
+        return replace(analysis, **parts_of(analyst.known(game)), ending=ending)
+    if covering := analyst.tables_for(game.position):
+        valuation = Valuation(standing, covering, to_capture=not is_bare, stop=stop)
+        moves = most_testing_first(standing, valuation.moves(), covering)
+        found = Findings(valuation.position(), moves, (moves[0].move,), None)
+        if is_bare:
+            limited = valuation.under(game.draws)
+            found = _with_caveats(found, limited.moves(), limited.position())
+    else:
+        found = analyst.search(standing, seconds, all_moves=True)
+        if is_bare:
+            found = _with_caveats(found, analyst.known_moves(game))
+    analysis = replace(
+        analysis,
+        **parts_of(found.evaluation),
         source="tables" if found.depth is None else "search",
         moves=tuple(found.moves),
-        line=_continued(position, found.line, analyst, line_plies),
         depth=found.depth,
-        hint=None if found.depth is None else _hint(position, tables),
+    )
+    is_open = analysis.depth is not None or any(map(_is_open, (analysis, *analysis.moves)))
+    return replace(
+        analysis,
+        line=_continued(standing, found.line, analyst, line_plies),
+        hint=missing_table(game, tables) if is_open else None,
     )
 
 
-def _continued(start: Position, opening: tuple[Move, ...], analyst: Analyst, plies: int) -> tuple[Move, ...]:
+def _with_caveats(bare: Findings, moves: list[MoveValue], position: Evaluation | None = None) -> Findings:
+    """Note where the tables value these `moves`, or the `position`, otherwise under the usual draw rules."""
+    changed = {
+        each.move: caveat(each.unlimited.value, each.value)
+        for each in moves
+        if each.unlimited and each.value != each.unlimited.value
+    }
+    value = bare.evaluation.value
+    if position is None:
+        is_changed = [each.move in changed for each in bare.moves if each.value == value]
+        position = Evaluation(None if (all if value == "win" else any)(is_changed) else value)
+    remark = caveat(value, position.value) if value in ("win", "loss") and value != position.value else None
+    return replace(
+        bare,
+        evaluation=replace(bare.evaluation, caveat=remark),
+        moves=[replace(each, caveat=changed.get(each.move)) for each in bare.moves],
+    )
+
+
+def _is_open(known: Evaluation) -> bool:
+    return known.value is None or (known.caveat is not None and UNPROVEN in known.caveat)
+
+
+def _continued(
+    standing: Standing, opening: tuple[Move, ...], analyst: Analyst, plies: int
+) -> tuple[Move, ...]:
     """The opening moves, with perfect play in their place from where they reach the tables."""
-    position = start
     for played, move in enumerate(opening[:plies], start=1):
-        position = position.play(move)
-        if tables := analyst.tables_for(position):
-            return (*opening[:played], *islice(best_play(position, tables, [start]), plies - played))
+        standing = standing.play(move)
+        if standing.is_over():
+            return opening[:played]
+        if tables := analyst.tables_for(standing.position):
+            return (*opening[:played], *islice(best_play(standing, tables, analyst.stop), plies - played))
     return opening[:plies]
-
-
-def _hint(position: Position, tables: Tablebase | None) -> str | None:
-    if tables is None:
-        return None
-    try:
-        tables.probe(position)
-    except MissingTableError as error:
-        return str(error)
-    return None
 
 
 def _check_line(plies: int) -> None:

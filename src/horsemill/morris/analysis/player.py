@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import random
-import time
-from collections import Counter
+import threading
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from horsemill.errors import IllegalMoveError, InputError
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
-from horsemill.morris.analysis.perfect import danger, table_moves, with_traps
-from horsemill.morris.analysis.values import MoveValue, check_seconds, merit
-from horsemill.morris.rules.game import Game
+from horsemill.morris.analysis.perfect import table_move
+from horsemill.morris.analysis.values import Subject, check_seconds, standing_of
+from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
-from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.wording import listed, quote
 
 if TYPE_CHECKING:
@@ -61,103 +59,30 @@ class Player:
         self._random = random.Random(seed)
         self._analyst = Analyst(tables, on_compile)
 
-    def choose(self, subject: Game | Position) -> Move:
-        """A move for the side to move. Given a game, it heeds the repetitions and the draw rules."""
-        position = _current(subject)
+    def choose(self, subject: Subject, stop: threading.Event | None = None) -> Move:
+        """A move for the side to move, under the game's draw rules. Set `stop` for an answer at once."""
+        standing = standing_of(subject)
+        position = standing.position
         moves = position.legal_moves()
         if not moves:
             raise IllegalMoveError(f"there is no move to choose: the game is over ({position.ending()})")
         if len(moves) == 1:
             return moves[0]
         if self.level in _HANDICAPS:
-            return self._blurred(subject, _HANDICAPS[self.level])
+            return self._blurred(standing, _HANDICAPS[self.level], stop)
         tables = self._analyst.tables_for(position)
-        if tables and (move := table_move(subject, tables, seconds=self._seconds, chance=self._random)):
+        if move := table_move(standing, tables, seconds=self._seconds, chance=self._random, stop=stop):
             return move
-        return self._analyst.search(subject, self._seconds).moves[0].move
+        self._analyst.stop = stop
+        return self._analyst.search(standing, self._seconds).moves[0].move
 
-    def _blurred(self, subject: Game | Position, handicap: _Handicap) -> Move:
+    def _blurred(self, standing: Standing, handicap: _Handicap, stop: threading.Event | None) -> Move:
         engine = self._analyst.engine
         # What earlier searches left in the hash table would let this one see further than it should.
         engine.clear()
-        moves = engine.search(subject, seconds=self._seconds, depth=handicap.depth, all_moves=True).moves
+        moves = engine.search(
+            standing, seconds=self._seconds, depth=handicap.depth, all_moves=True, stop=stop
+        ).moves
         if moves[0].value == "win":
             return moves[0].move
         return max(moves, key=lambda each: each.score + self._random.gauss(0, handicap.noise)).move
-
-
-def table_move(
-    subject: Game | Position,
-    tables: Tablebase | None,
-    *,
-    seconds: float = 1.0,
-    chance: random.Random | None = None,
-) -> Move | None:
-    """The perfect move that gives an opponent most trouble, or None if the tables have none.
-
-    It wins fastest and loses slowest. In a draw it repeats least, and then sets the most traps that it can
-    count in `seconds`. `chance` picks among equal moves.
-    """
-    position = _current(subject)
-    if tables is None or position.is_over() or not tables.covers(position):
-        return None
-    deadline = time.monotonic() + seconds
-    moves = table_moves(position, tables)
-    if chance:
-        chance.shuffle(moves)
-    history = _History(subject)
-    best = max(moves, key=merit)
-    if best.value == "draw":
-        return _most_testing(position, moves, history, tables, deadline)
-    if best.value == "loss":
-        return max(moves, key=lambda each: (history.draws(each.move), merit(each))).move
-    wins = [each for each in moves if each.value == "win"]
-    # A capture also starts the count of quiet plies afresh.
-    return max(
-        wins, key=lambda each: (not history.draws(each.move), merit(each), len(each.move.captures))
-    ).move
-
-
-def _most_testing(
-    position: Position, moves: list[MoveValue], history: _History, tables: Tablebase, deadline: float
-) -> Move:
-    staleness = {
-        each: (history.draws(each.move), history.occurrences(each.move))
-        for each in moves
-        if each.value == "draw"
-    }
-    least = min(staleness.values())
-    fresh = [each for each in staleness if staleness[each] == least]
-    if len(fresh) == 1:
-        return fresh[0].move
-    counted = []
-    for each in with_traps(position, fresh, tables):
-        counted.append(each)
-        if time.monotonic() >= deadline:
-            break
-    return max(counted, key=danger).move
-
-
-class _History:
-    """What a game's past means for its next move."""
-
-    def __init__(self, subject: Game | Position) -> None:
-        self._game = subject if isinstance(subject, Game) else Game(subject)
-        self._position = self._game.position
-        self._seen = Counter(self._game.positions)
-
-    def occurrences(self, move: Move) -> int:
-        return self._seen[self._position.play(move)]
-
-    def draws(self, move: Move) -> bool:
-        """Whether the move would end the game by repetition or by the count of quiet plies."""
-        game = self._game
-        if move.captures or move.origin is None or self._position.play(move).is_over():
-            return False
-        if game.repetitions and self.occurrences(move) + 1 >= game.repetitions:
-            return True
-        return bool(game.quiet_plies and game.end.quiet_plies + 1 >= game.quiet_plies)
-
-
-def _current(subject: Game | Position) -> Position:
-    return subject.position if isinstance(subject, Game) else subject

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from horsemill.morris.analysis.perfect import known_outcome
-from horsemill.morris.analysis.player import table_move
+from horsemill.morris.analysis.perfect import table_move
+from horsemill.morris.analysis.valuation import value_of
 from horsemill.morris.engine import Engine
 from horsemill.morris.engine.results import END, PROVEN
 from horsemill.morris.protocol.actions import ActionGame
@@ -76,8 +76,8 @@ def _from_tables(
     # The position before a FEN's pending capture is made up, so only those after each move are looked up.
     scores = {}
     for move in moves:
-        after = known_outcome(state.game.position.play(move), tables)
-        if after is None:
+        after = value_of(state.game.standing().play(move), tables)
+        if after.value is None:
             return None
         forced = 0 if after.plies is None else END - after.plies - 1
         scores[move] = forced if after.value == "loss" else -forced

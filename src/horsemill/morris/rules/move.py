@@ -49,7 +49,7 @@ class Move:
         step, *captures = "".join(plain(text).lower().split()).split("x")
         ends = step.split("-")
         if len(ends) > 2 or not all(_looks_like_point(name) for name in ends + captures):
-            raise ParseError(f"{quote(text.strip())} is not a move: write it like {_examples(board)}")
+            raise ParseError(f"{quote(text.strip())} is not a move: write it like {examples_of_moves(board)}")
         for name in ends + captures:
             if name not in board.numbers:
                 raise ParseError(f"{quote(text.strip())} is not a move: the board has no point {name}")
@@ -109,7 +109,7 @@ def _looks_like_point(name: str) -> bool:
     return 2 <= len(name) <= 3 and name.isascii() and name[0].isalpha() and name[1:].isdigit()
 
 
-def _examples(board: Board) -> str:
+def examples_of_moves(board: Board) -> str:
     if board.names == NINE.names:
         return "d6, d6-d5 or d6-d5xc3"
     origin, target, taken = (board.names[point] for point in (*board.edges[0], -1))

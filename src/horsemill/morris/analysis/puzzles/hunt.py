@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import random
+import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,27 +14,26 @@ from typing import TYPE_CHECKING
 from horsemill.errors import InputError, LimitError, MissingTableError
 from horsemill.machine import Progress
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
-from horsemill.morris.analysis.perfect import natural_order
+from horsemill.morris.analysis.instinct import natural_order
 from horsemill.morris.analysis.puzzles.puzzle import Puzzle, likely_wins, line_positions, proven_puzzle
-from horsemill.morris.analysis.puzzles.selfplay import (
-    careless_game,
+from horsemill.morris.analysis.puzzles.selfplay import careless_game, quick_look
+from horsemill.morris.analysis.puzzles.setups import (
     cramped_opening,
     nudged,
     promising_stones,
-    quick_look,
     random_position,
     sealed_opening,
 )
 from horsemill.morris.analysis.puzzles.wish import Stones, Wish, stones_of
 from horsemill.morris.analysis.review.judgement import numbered
+from horsemill.morris.analysis.review.reviewer import standings
 from horsemill.morris.analysis.values import Evaluation, check_seconds
+from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.outcome import Value
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.morris.rules.stones import FEWEST_STONES
-
-STONES_EACH = CLASSIC.stones
 
 if TYPE_CHECKING:
     from horsemill.morris.tables import Tablebase
@@ -53,6 +54,8 @@ _LONGEST_RUN_UP = 8
 _WINS_PER_DEFENCE = 3
 _WORTHWHILE_PLIES = 5
 _USER_GAME_NODES = 50_000
+_SURE_NODES = 500_000
+_SAMPLES = 20
 
 #: The numbers of stones to try, for each theme that random positions are bent toward.
 _Choices = dict[str | None, list[Stones]]
@@ -72,12 +75,15 @@ def find_puzzles(
     seconds: float = 60.0,
     progress: Progress | None = None,
     on_compile: OnCompile = None,
+    draws: DrawRules | None = None,
+    stop: threading.Event | None = None,
 ) -> Iterator[Puzzle]:
     """Up to `count` puzzles, no two of them symmetric. Fewer come if the `games` or the `seconds` run out.
 
     `stones` are those of the solver and of the opponent, in hand included. Each of the `games` brings its
-    own rules. Loading the engine, and what the caller does between two puzzles, do not count as time spent.
-    `progress` gets the share of the time that is gone.
+    own rules, and its own draw rules unless `draws` are given. Loading the engine, and what the caller does
+    between two puzzles, do not count as time spent. `progress` gets the share of the time that is gone, and
+    setting `stop` ends the hunt.
     """
     check_seconds(seconds)
     if count < 1:
@@ -90,16 +96,39 @@ def find_puzzles(
         for most in (usual_most, MAX_PLIES_IF_RARE)
     )
     wish = Wish(theme, wins, defences, stones)
-    hunt = _Hunt(wish, Analyst(tables, on_compile), random.Random(seed), seconds, progress)
+    hunt = _Hunt(wish, draws, Analyst(tables, on_compile, stop), random.Random(seed), seconds, progress)
     found = hunt.in_self_play(Rules.named(rules)) if games is None else hunt.in_games(list(games))
     return islice(found, count)
 
 
+def puzzle_at(
+    position: Position,
+    tables: Tablebase | None = None,
+    *,
+    draws: DrawRules | None = None,
+    on_compile: OnCompile = None,
+    stop: threading.Event | None = None,
+) -> Puzzle | None:
+    """The puzzle, of any length, that this position is."""
+    if position.is_over():
+        return None
+    start, analyst = Standing(position, draws or DrawRules()), Analyst(tables, on_compile, stop)
+    known, _ = quick_look(start, analyst, _SURE_NODES)
+    return proven_puzzle(start, known, range(1, sys.maxsize), analyst)
+
+
 class _Hunt:
     def __init__(
-        self, wish: Wish, analyst: Analyst, chance: random.Random, seconds: float, progress: Progress | None
+        self,
+        wish: Wish,
+        draws: DrawRules | None,
+        analyst: Analyst,
+        chance: random.Random,
+        seconds: float,
+        progress: Progress | None,
     ) -> None:
         self._wish = wish
+        self._draws = draws
         self._analyst = analyst
         self._chance = chance
         self._seconds = seconds
@@ -112,30 +141,32 @@ class _Hunt:
         self._used: set[Position] = set()
 
     def in_self_play(self, rules: Rules) -> Iterator[Puzzle]:
-        if self._wish.theme == "flying" and not rules.flying:
-            raise InputError(f"nobody flies under the {rules} rules")
+        self._wish.check(rules)
         theme, stones = self._wish.theme, self._wish.stones
         styles = [theme] if theme else [None, "blockade", "double-mill", "only-defence"]
-        choices = {style: [stones] if stones else promising_stones(style) for style in styles}
+        choices = {style: [stones] if stones else promising_stones(style, rules) for style in styles}
         covered = {
             style: built
             for style, pairs in choices.items()
             if (built := [pair for pair in pairs if self._analyst.tables_for(_sample(pair, rules))])
         }
         if theme == "only-defence" and not covered:
-            raise self._defence_needs_tables(max(stones or (6,)), rules)
+            raise self._defence_needs_tables(max(stones or (min(6, rules.stones),)), rules)
         if not covered:
             styles = [style for style in styles if style != "only-defence"]
             choices = {
-                style: [stones] if stones else promising_stones(style, by_search=True) for style in styles
+                style: [stones] if stones else promising_stones(style, rules, by_search=True)
+                for style in styles
             }
         return self._timed(self._self_play(covered or choices, rules))
 
     def in_games(self, games: list[Game]) -> Iterator[Puzzle]:
+        if self._wish.stones and games:
+            self._wish.check(max((game.rules for game in games), key=lambda rules: rules.stones))
         if self._wish.theme == "only-defence" and games:
             rules = games[0].rules
             if not self._analyst.tables_for(_sample((FEWEST_STONES, FEWEST_STONES), rules)):
-                raise self._defence_needs_tables(STONES_EACH, rules)
+                raise self._defence_needs_tables(rules.stones, rules)
         return self._timed(self._user_games(games))
 
     def _self_play(self, choices: _Choices, rules: Rules) -> Iterator[Puzzle]:
@@ -185,7 +216,7 @@ class _Hunt:
         """A fresh position, or a neighbour of a recent win: one good move is typical of the edge of a win."""
         if style == "placing":
             has_tables = self._analyst.tables_for(Position.start(rules)) is not None
-            if has_tables or self._wish.stones not in (None, (STONES_EACH, STONES_EACH)):
+            if has_tables or self._wish.stones not in (None, (rules.stones, rules.stones)):
                 return cramped_opening(rules, self._chance)
             return sealed_opening(rules, self._chance)
         if self._recent_win and style != "only-defence" and self._chance.random() < _LOYALTY:
@@ -196,7 +227,9 @@ class _Hunt:
     def _first_in(self, opening: Position, wanted: set[Value], lengths: range) -> Puzzle | None:
         """A puzzle in a game from the opening, which is played up to its first win of a fitting length."""
         is_neighbour = self._recent_win is not None
-        for position, known in careless_game(opening, self._analyst, self._chance):
+        first = Standing(opening, self._draws or DrawRules())
+        for start, known in careless_game(first, self._analyst, self._chance):
+            position = start.position
             is_searched = self._analyst.tables_for(position) is None
             self._effort += _EFFORT_OF_A_SEARCH if is_searched else 1
             if self._wish.is_past(position) or not self._has_time():
@@ -205,9 +238,9 @@ class _Hunt:
             is_lead = fits and known.value == "win" and self._wish.allows(position, known)
             # A flyer has too many moves for a glance to tell its wins from its mere threats.
             is_counted = is_lead and is_searched and min(stones_of(position)) > FEWEST_STONES
-            solutions = likely_wins(position, self._analyst) if is_counted else 1
+            solutions = likely_wins(start, self._analyst) if is_counted else 1
             is_candidate = fits and known.value in wanted and solutions <= 1
-            if is_candidate and (puzzle := self._puzzle_at(position, known)):
+            if is_candidate and (puzzle := self._puzzle_at(start, known)):
                 self._recent_win = None
                 return puzzle
             if position.mover_in_hand:
@@ -226,12 +259,14 @@ class _Hunt:
         """First the puzzles that the player missed, then those solved at the board."""
         solved = []
         for number, game in self._chance.sample(list(enumerate(games, start=1)), len(games)):
-            for ply, (position, move) in enumerate(zip(game.positions, game.moves, strict=False), start=1):
+            for ply, (standing, move) in enumerate(zip(standings(game), game.moves, strict=True), start=1):
+                position = standing.position
                 if self._wish.is_past(position) or not self._has_time():
                     break
-                known, _ = quick_look(position, self._analyst, _USER_GAME_NODES)
-                puzzle = self._puzzle_at(position, known)
-                if puzzle is None:
+                start = Standing(position, self._draws or game.draws)
+                known, _ = quick_look(start, self._analyst, _USER_GAME_NODES)
+                puzzle = self._puzzle_at(start, known)
+                if puzzle is None or not self._holds_in(replace(standing, draws=start.draws), start, known):
                     continue
                 origin = f"game {number}, where {numbered(ply, position, move)} was played"
                 if move == puzzle.solution:
@@ -240,11 +275,19 @@ class _Hunt:
                     yield replace(puzzle, origin=origin)
         yield from solved
 
-    def _puzzle_at(self, position: Position, known: Evaluation) -> Puzzle | None:
+    def _holds_in(self, game: Standing, start: Standing, known: Evaluation) -> bool:
+        """Whether the chance was there in the game too, where a draw rule may have spoilt it."""
+        if game == start:
+            return True
+        there, _ = quick_look(game, self._analyst, _USER_GAME_NODES)
+        return not game.is_over() and (there.value, there.plies) == (known.value, known.plies)
+
+    def _puzzle_at(self, start: Standing, known: Evaluation) -> Puzzle | None:
+        position = start.position
         if not self._wish.allows(position, known):
             return None
         lengths = self._wish.defence_lengths if known.value == "draw" else self._wish.lengths
-        puzzle = proven_puzzle(position, known, lengths, self._analyst)
+        puzzle = proven_puzzle(start, known, lengths, self._analyst)
         if puzzle is None or self._wish.theme not in (None, *puzzle.themes) or _shape(position) in self._used:
             return None
         # The rest of a solution is no new puzzle.
@@ -263,7 +306,8 @@ class _Hunt:
         share = max(spent, 0.0) / self._seconds
         if self._progress:
             self._progress("looking for puzzles", min(share, 1.0))
-        return share < 1
+        stop = self._analyst.stop
+        return share < 1 and not (stop and stop.is_set())
 
     def _defence_needs_tables(self, stones: int, rules: Rules) -> MissingTableError:
         from horsemill.morris.tables.folder import solve_command, tables_folder
@@ -276,11 +320,12 @@ class _Hunt:
 def _shape(position: Position) -> Position:
     """What a position shares with its symmetric images and with its twin of swapped colours."""
     return Position(
-        position.mover, position.other, True, position.mover_in_hand, position.other_in_hand
+        position.mover, position.other, True, position.mover_in_hand, position.other_in_hand, position.rules
     ).canonical()
 
 
 def _sample(stones: Stones, rules: Rules) -> Position:
     """Some unfinished position with these stones, to ask the tables whether they hold its kind."""
-    own, other = stones
-    return Position((1 << own) - 1, ((1 << other) - 1) << 15, rules=rules)
+    chance = random.Random(0)
+    samples = (random_position(stones, None, rules, chance) for _ in range(_SAMPLES))
+    return next((each for each in samples if not each.is_over()), Position.start(rules))

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from horsemill.errors import InputError, ParseError
 from horsemill.morris.analysis.analyst import Analyst
-from horsemill.morris.analysis.perfect import best_play, has_one_good_move, table_moves
+from horsemill.morris.analysis.instinct import natural_order
+from horsemill.morris.analysis.lines import best_play
+from horsemill.morris.analysis.valuation import Valuation
 from horsemill.morris.analysis.values import Evaluation
 from horsemill.morris.formats import board_text
+from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
@@ -38,6 +43,7 @@ class Puzzle:
 
     If `only_move`, it is proven that no other move wins or saves. Otherwise, which happens only without
     tables, it is proven that no other wins within `plies`. `origin` says where in a user's games it arose.
+    All of it holds in a game that starts from the position, under `draws`.
     """
 
     position: Position
@@ -46,6 +52,33 @@ class Puzzle:
     line: tuple[Move, ...]
     only_move: bool = True
     origin: str | None = None
+    draws: DrawRules = field(default_factory=DrawRules)
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Puzzle:
+        """The puzzle that `to_json` described."""
+        try:
+            position = Position.parse(fields["position"], fields["rules"])
+            line = tuple(Move.parse(move, position.rules) for move in fields["line"])
+            line_positions(position, line)
+            value, plies = fields["value"], fields["plies"]
+            if not line or (value, plies) not in (("win", len(line)), ("draw", None)):
+                raise ValueError
+            draws = DrawRules(**fields.get("draw_rules", {}))
+            return cls(position, value, plies, line, bool(fields["only_move"]), fields.get("origin"), draws)
+        except InputError:
+            raise
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise ParseError("that is not a puzzle as `horsemill morris puzzles --json` writes it") from None
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.position, self.draws)
+
+    @property
+    def claim(self) -> str:
+        """What is proven about the other moves."""
+        return "Only one move does it." if self.only_move else UNPROVEN_PART
 
     @property
     def solution(self) -> Move:
@@ -68,7 +101,7 @@ class Puzzle:
             "double-mill": any(
                 move.step == mill.move for at, move in own_turns for mill in at.double_mills()
             ),
-            "blockade": end.is_over() and end.mover.bit_count() >= FEWEST_STONES,
+            "blockade": end.is_over() and end.fewest_stones() >= FEWEST_STONES,
             "flying": any(flies(stones, in_hand, start.rules) for stones, in_hand in sides),
             "only-defence": self.value == "draw",
             "placing": start.mover_in_hand > 0,
@@ -79,6 +112,7 @@ class Puzzle:
         """The puzzle as a game: its task in the tags, and the solution as its moves."""
         tags = {"Event": self.task, "Themes": ", ".join(self.themes), "Source": self.origin}
         game = Game(self.position, tags={name: text for name, text in tags.items() if text})
+        game.draws = self.draws
         for move in self.line:
             game.push(move)
         game.root.children[0].nags.append(1)
@@ -102,7 +136,9 @@ class Puzzle:
             "themes": list(self.themes),
             "line": [str(move) for move in self.line],
             "only_move": self.only_move,
+            "claim": self.claim,
             "origin": self.origin,
+            "draw_rules": asdict(self.draws),
         }
 
 
@@ -110,54 +146,63 @@ def line_positions(start: Position, line: tuple[Move, ...]) -> list[Position]:
     return list(accumulate(line, Position.play, initial=start))
 
 
-def proven_puzzle(position: Position, known: Evaluation, lengths: range, analyst: Analyst) -> Puzzle | None:
-    """The puzzle in a position whose evaluation is `known`, if there is one of these `lengths`."""
-    if known.value is None or known.value == "loss" or (known.value == "win" and known.plies not in lengths):
+def proven_puzzle(start: Standing, known: Evaluation, lengths: range, analyst: Analyst) -> Puzzle | None:
+    """The puzzle at the start of a game whose evaluation is `known`, if there is one of these `lengths`."""
+    if (
+        known.value is None
+        or known.value == "loss"
+        or (known.value == "win" and (known.plies or 0) not in lengths)
+    ):
         return None
-    if len(position.legal_moves()) < 2:
+    if len(start.position.legal_moves()) < 2:
         return None
-    if tables := analyst.tables_for(position):
-        return (
-            _from_tables(position, lengths, tables)
-            if has_one_good_move(position, known.value, tables)
-            else None
-        )
-    return _by_search(position, known.plies, analyst) if known.plies else None
+    if tables := analyst.tables_for(start.position):
+        return _from_tables(start, known, lengths, tables)
+    return _by_search(start, known.plies, analyst) if known.plies else None
 
 
-def likely_wins(position: Position, analyst: Analyst) -> int:
+def likely_wins(start: Standing, analyst: Analyst) -> int:
     """How many moves may win, by a search that costs far less than a proof."""
-    moves = analyst.engine.search(position, nodes=_GLANCE_NODES, all_moves=True).moves
+    moves = analyst.engine.search(start, nodes=_GLANCE_NODES, all_moves=True).moves
     return sum(each.score > _RIVAL_SCORE for each in moves)
 
 
-def _from_tables(position: Position, lengths: range, tables: Tablebase) -> Puzzle | None:
-    best, second, *_ = table_moves(position, tables)
+def _from_tables(start: Standing, known: Evaluation, lengths: range, tables: Tablebase) -> Puzzle | None:
+    position, valuation = start.position, Valuation(start, tables)
+    worse = ("loss",) if known.value == "draw" else ("loss", "draw")
+    moves = map(valuation.move, natural_order(position, position.legal_moves()))
+    if len(list(islice((each for each in moves if each.value not in worse), 2))) != 1:
+        return None
+    best, second, *_ = valuation.moves()
     if best.plies is None:
         # A defence is as long as the slowest refutation of a wrong move.
-        return Puzzle(position, "draw", None, (best.move,)) if second.plies in lengths else None
-    rest = islice(best_play(position.play(best.move), tables), best.plies)
-    return Puzzle(position, "win", best.plies, (best.move, *rest))
+        is_defence = best.value == "draw" and (second.plies or 0) in lengths
+        return Puzzle(position, "draw", None, (best.move,), draws=start.draws) if is_defence else None
+    line = (best.move, *best_play(start.play(best.move), tables))
+    return Puzzle(position, "win", best.plies, line, draws=start.draws) if len(line) == best.plies else None
 
 
-def _by_search(position: Position, plies: int, analyst: Analyst) -> Puzzle | None:
-    proof = analyst.engine.prove(position, plies, nodes=_PROOF_NODES)
+def _by_search(start: Standing, plies: int, analyst: Analyst) -> Puzzle | None:
+    proof = analyst.engine.prove(start, plies, nodes=_PROOF_NODES)
     wins = [each for each in proof.moves if each.value == "win"]
     if proof.depth < plies or len(wins) != 1 or wins[0].plies != plies:
         return None
     solution = wins[0].move
-    known = {each.move: each.value for each in analyst.known_moves(position) if each.move != solution}
-    if "win" in known.values():
+    known = {each.move: each.value for each in analyst.known_moves(start) if each.move != solution}
+    if not set(known.values()) <= {"loss", "draw"}:
         return None
     rivals = [each.move for each in proof.moves if each.value is None and each.move not in known]
     only_move = True
     if rivals:
-        rival = analyst.engine.search(position, nodes=_RIVAL_NODES, moves=rivals).moves[0]
+        rival = analyst.engine.search(start, nodes=_RIVAL_NODES, moves=rivals).moves[0]
         if rival.score > _RIVAL_SCORE:
             return None
         only_move = rival.value == "loss"
-    line, reached = [solution], position.play(solution)
+    line, reached = [solution], start.play(solution)
     for left in range(plies - 1, 0, -1):
-        line.append(analyst.exact_moves(reached, left)[0].move)
-        reached = reached.play(line[-1])
-    return Puzzle(position, "win", plies, tuple(line), only_move)
+        best = analyst.exact_moves(reached, left)[0]
+        if best.plies != left:
+            return None
+        line.append(best.move)
+        reached = reached.play(best.move)
+    return Puzzle(start.position, "win", plies, tuple(line), only_move, draws=start.draws)

@@ -6,11 +6,9 @@ from horsemill.errors import InputError
 from horsemill.morris.analysis.puzzles.puzzle import THEMES
 from horsemill.morris.analysis.values import Evaluation
 from horsemill.morris.rules.position import Position
-from horsemill.morris.rules.rule_set import CLASSIC
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.rules.wording import listed, quote
-
-STONES_EACH = CLASSIC.stones
 
 #: The stones of the side to move and of the other, in hand included.
 Stones = tuple[int, int]
@@ -35,15 +33,27 @@ class Wish:
             raise InputError(f"no puzzle is {span} long")
         if len(self.lengths) == 1 and self.lengths[0] % 2 == 0 and self.theme not in (None, "only-defence"):
             raise InputError(f"no win is {self.lengths[0]} plies long: a win takes an odd number")
-        if self.stones and not all(FEWEST_STONES <= each <= STONES_EACH for each in self.stones):
-            raise InputError(
-                f"a side has from {FEWEST_STONES} to {STONES_EACH} stones, not {self._matchup()}"
-            )
         if self.stones and self.theme == "flying" and FEWEST_STONES not in self.stones:
             raise InputError(f"nobody flies with {self._matchup()}: one side needs {FEWEST_STONES} stones")
         if self.stones and self.theme == "double-mill" and self.stones[0] < DOUBLE_MILL_STONES:
             raise InputError(
                 f"a double mill needs {DOUBLE_MILL_STONES} stones, and the solver would have {self.stones[0]}"
+            )
+
+    def check(self, rules: Rules) -> None:
+        """Refuse it if no game under these rules can meet it."""
+        if self.stones and not all(FEWEST_STONES <= each <= rules.stones for each in self.stones):
+            raise InputError(
+                f"a side has from {FEWEST_STONES} to {rules.stones} stones under the {rules} rules, "
+                f"not {self._matchup()}"
+            )
+        if self.stones and sum(self.stones) == len(rules.board.points) and self.theme != "placing":
+            raise InputError(f"{self._matchup()} stones fill the board: choose fewer, or the theme placing")
+        if self.theme == "flying" and not rules.flying:
+            raise InputError(f"nobody flies under the {rules} rules")
+        if self.theme == "double-mill" and rules.stones < DOUBLE_MILL_STONES:
+            raise InputError(
+                f"a double mill needs {DOUBLE_MILL_STONES} stones, and {rules} has {rules.stones}"
             )
 
     def _matchup(self) -> str:

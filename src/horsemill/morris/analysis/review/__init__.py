@@ -1,5 +1,5 @@
 """Judging the moves of a game.
 
-`reviewer` values each move and its rivals, `judgement` names the difference, and `annotation` writes the
-result back into the game.
+`reviewer` goes through the game, and has each move compared with the best in `weighing`. `judgement` names
+the difference, `accuracy` and `verdict` sum the game up, and `annotation` writes it all back into the record.
 """

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from horsemill.morris.analysis.review.judgement import ReviewedMove, doubt
+from horsemill.morris.analysis.review.verdict import DrawAccount
 from horsemill.morris.analysis.values import likeliest
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.node import GameNode
@@ -14,13 +15,18 @@ _SIGNATURE = "horsemill:"
 _OWN_COMMENT = re.compile(rf"\s*{_SIGNATURE}.*", re.DOTALL)
 
 
-def annotate(game: Game, moves: Sequence[ReviewedMove], deciding_ply: int | None) -> Game:
+def annotate(
+    game: Game, moves: Sequence[ReviewedMove], deciding_ply: int | None, draw: DrawAccount | None
+) -> Game:
     """A copy of the game that keeps its own notes. Those of an earlier review are replaced."""
     copy = game.copy()
     copy.tags.setdefault("Annotator", "horsemill")
     for node, each in zip(copy.mainline(), moves, strict=True):
         _forget_review(node, copy)
-        if remarks := _remarks(each, each.ply == deciding_ply):
+        remarks = _remarks(each, each.ply == deciding_ply)
+        if draw and draw.ply == each.ply:
+            remarks.append(draw.text)
+        if remarks:
             node.comment = f"{node.comment} {_SIGNATURE} {' '.join(remarks)}".strip()
         if (mark := _mark(each)) and node.parent:
             if not any(nag in _MOVE_MARKS for nag in node.nags):

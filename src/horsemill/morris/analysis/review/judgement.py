@@ -1,9 +1,11 @@
 """How one move of a game is judged."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Literal
 
-from horsemill.morris.analysis.values import Evaluation, likeliest, merit, worth
+from horsemill.morris.analysis.values import Evaluation, likeliest, worth
+from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
 
@@ -12,6 +14,7 @@ Judgement = Literal["best", "good", "slower win", "faster loss", "inaccuracy", "
 #: The fall in an estimate that counts as each fault. A whole step, such as from drawn to lost, is 1.
 MISTAKE = 0.45
 INACCURACY = 0.2
+_ERRORS = ("mistake", "inaccuracy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +22,8 @@ class ReviewedMove:
     """The `ply`th move of a game, played in `position`.
 
     `before` is the evaluation with the `best` move and `after` with the move played. Both are seen from the
-    mover and count that move. The judgement is an estimate unless it is `proven`.
+    mover and count that move. The judgement is an estimate unless it is `proven`. `chance` is the share of
+    the legal moves that were no errors, and None if no move could go wrong.
     """
 
     ply: int
@@ -28,6 +32,17 @@ class ReviewedMove:
     before: Evaluation
     after: Evaluation
     best: Move
+    #: The game before the move, unless it began there.
+    history: Standing | None = field(default=None, compare=False, repr=False)
+    chance: float | None = None
+
+    @property
+    def standing(self) -> Standing:
+        return self.history or Standing(self.position)
+
+    @property
+    def numbered(self) -> str:
+        return numbered(self.ply, self.position, self.move)
 
     @property
     def side(self) -> Literal["white", "black"]:
@@ -42,32 +57,26 @@ class ReviewedMove:
         before, after = self.before, self.after
         if self.move == self.best and not (self.proven and before.value != after.value):
             return "best"
-        if self.fall >= MISTAKE and likeliest(before) != likeliest(after):
-            return "mistake"
-        if (
-            before.value == "win"
-            and before.plies
-            and likeliest(after) == "win"
-            and merit(after) < merit(before)
-        ):
-            return "slower win"
-        if before.value == "loss" and before.plies and after.plies and after.plies < before.plies:
-            return "faster loss"
-        return "inaccuracy" if self.fall >= INACCURACY else "good"
+        return _difference(before, after)
 
     @property
     def proven(self) -> bool:
         before, after = self.before, self.after
         if before.value is None or after.value is None:
             return False
-        # Two wins, or two losses, can be compared only by their distances.
-        return (
-            before.value != after.value or before.value == "draw" or None not in (before.plies, after.plies)
-        )
+        if before.value != after.value or before.value == "draw":
+            return True
+        # Two wins, or two losses, can be compared only by their distances, which the tables bound.
+        return all(each.plies is not None or each.unlimited for each in (before, after))
 
     @property
     def is_mistake(self) -> bool:
         return self.judgement == "mistake"
+
+    @property
+    def is_error(self) -> bool:
+        """Whether it counts against accuracy: a mistake or an inaccuracy."""
+        return self.judgement in _ERRORS
 
     @property
     def is_fault(self) -> bool:
@@ -105,7 +114,32 @@ class ReviewedMove:
             "proven": self.proven,
             "missed_double_mill": None if missed is None else str(missed),
             "white_advantage": self.white_advantage,
+            "caveat": self.after.caveat,
+            "chance": self.chance,
         }
+
+
+def is_error(best: Evaluation, move: Evaluation) -> bool:
+    if best.value and move.value:
+        return best.value != move.value
+    return _difference(best, move) in _ERRORS
+
+
+def _difference(before: Evaluation, after: Evaluation) -> Judgement:
+    fall = worth(before) - worth(after)
+    if fall >= MISTAKE and likeliest(before) != likeliest(after):
+        return "mistake"
+    if before.value == "win" and before.plies and likeliest(after) == "win":
+        if (_least_plies(after) or math.inf) > before.plies:
+            return "slower win"
+    elif before.value == "loss" and after.plies and after.plies < (_least_plies(before) or 0):
+        return "faster loss"
+    return "inaccuracy" if fall >= INACCURACY else "good"
+
+
+def _least_plies(known: Evaluation) -> int | None:
+    """Draw rules can only make a win longer."""
+    return known.plies or (known.unlimited.plies if known.unlimited else None)
 
 
 def doubt(proven: bool) -> str:

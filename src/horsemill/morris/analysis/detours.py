@@ -1,0 +1,288 @@
+"""Whether a win of the tables can still be forced under a game's draw rules.
+
+A position is *spent* if one more visit draws. A winner who makes progress visits no position twice, so the
+game is won just if it can be won with every spent position taken for a draw. Most wins need no search: the
+tables give a number of plies that falls with every move, it fits into the count, and no spent position lies
+on the way. Elsewhere the search goes on until each of its lines has reached such a win.
+"""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from horsemill.morris.analysis.values import shifted
+from horsemill.morris.rules.board import Board
+from horsemill.morris.rules.draws import QUIET_PLIES, DrawRules, Standing
+from horsemill.morris.rules.outcome import Outcome
+from horsemill.morris.rules.position import Position
+from horsemill.morris.rules.stones import points_of
+from horsemill.morris.rules.turns import flies
+
+if TYPE_CHECKING:
+    from horsemill.morris.tables import Tablebase
+
+NEVER = math.inf
+#: A search looks this far for a capture, however high the limit is.
+_HORIZON = 250
+_DEEPEST_CALL = 500
+#: A probe with stones in hand may have to look ahead, and costs about as much as so many others.
+_PLACING_EFFORT = 20
+
+
+class _GivenUp(Exception):
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A position that one side wins in `plies` if there are no draw rules.
+
+    With them, the winner needs from `least` to `most` plies for the next capture, placement or blockade that
+    still wins. Ending the game in `plies` is known to succeed with `enough` plies left of the count, and to
+    fail with `too_few`.
+    """
+
+    position: Position
+    plies: int
+    mover_wins: bool
+    least: float = 1
+    most: float = NEVER
+    enough: float = NEVER
+    too_few: float = 0
+    is_looked_up: bool = False
+    #: Each move that keeps the win, as whether it is quiet and where it leads.
+    moves: list[tuple[bool, Node]] | None = None
+
+
+def spent_positions(standing: Standing) -> set[Position]:
+    repetitions = standing.draws.repetitions
+    if repetitions is None:
+        return set()
+    visits = Counter((*standing.earlier, standing.position))
+    return {position for position, count in visits.items() if count + 1 >= repetitions}
+
+
+def tightest_limit(draws: DrawRules) -> float:
+    """The lowest count that draws at any time in a game."""
+    return min(draws.quiet_plies or NEVER, draws.ending_quiet_plies or NEVER)
+
+
+class Detours:
+    """The search for one game as it stands. `effort` is a number of probes; what it learns is kept."""
+
+    def __init__(
+        self, tables: Tablebase, draws: DrawRules, spent: set[Position], stop: threading.Event | None
+    ) -> None:
+        self._tables = tables
+        self._draws = draws
+        self._tightest = tightest_limit(draws)
+        self._spent = spent
+        self._stop = stop
+        self._effort = 0
+        self._nodes: dict[Position, Node] = {}
+        self._built: dict[tuple[int, ...], bool] = {}
+        self._obstacles: dict[int | None, list[tuple[Position, bool, int]]] = {}
+
+    def root(self, position: Position, outcome: Outcome) -> Node:
+        """The position on the board, which is no draw yet even if it is spent."""
+        return self._new(position, outcome) if position in self._spent else self.node(position, outcome)
+
+    def node(self, position: Position, outcome: Outcome) -> Node:
+        """A position that is still to come, with its outcome in the tables, which is no draw."""
+        if (node := self._nodes.get(position)) is None:
+            node = self._nodes[position] = self._new(position, outcome)
+            if position in self._spent:
+                node.least = node.most = node.enough = node.too_few = NEVER
+        return node
+
+    def limit(self, position: Position) -> float:
+        return self._draws.limit(position) or NEVER
+
+    def keeps_distance(self, node: Node, left: float, effort: int) -> bool:
+        """Whether it is proven that the game can be won in `node.plies`, with so much `left` of the count."""
+        self._effort = effort
+        with suppress(_GivenUp):
+            return self._ends_on_time(node, left, 0)
+        return False
+
+    def is_won(self, node: Node, left: float, effort: int) -> bool | None:
+        """None if that much effort cannot tell."""
+        self._effort = effort
+        with suppress(_GivenUp):
+            self._wins(node, min(left, _HORIZON), 0)
+        if _fits(node.most, left):
+            return True
+        return None if _fits(node.least, left) else False
+
+    def plies_to_capture(self, node: Node, effort: int) -> int | None:
+        """The exact number for a position that is won, if that much effort finds it."""
+        self._effort = effort
+        with suppress(_GivenUp):
+            while node.least < min(node.most, _HORIZON):
+                self._wins(node, bound := node.least, 0)
+                if node.least == bound:
+                    break
+        return int(node.most) if node.least == node.most < NEVER else None
+
+    def _new(self, position: Position, outcome: Outcome) -> Node:
+        assert outcome.plies is not None
+        node = Node(position, outcome.plies, outcome.value == "win")
+        if node.plies == 0:
+            node.least = node.most = node.enough = 0
+        elif node.plies <= self._tightest and self._is_clear(node, node.plies, None):
+            node.most = node.enough = node.plies
+        return node
+
+    def _ends_on_time(self, node: Node, left: float, depth: int) -> bool:
+        if _fits(node.enough, left):
+            return True
+        if left <= node.too_few:
+            return False
+        self._look_up(node)
+        if not _fits(node.least, left):
+            return False
+        succeeds = not node.mover_wins
+        for is_quiet, after in self._moves(node, depth):
+            if node.mover_wins and after.plies >= node.plies:
+                continue
+            later = left - 1 if is_quiet else self.limit(after.position)
+            if self._ends_on_time(after, later, depth + 1) == node.mover_wins:
+                succeeds = node.mover_wins
+                break
+        if succeeds:
+            node.enough = min(left, node.plies)
+            node.most = min(node.most, node.enough)
+        else:
+            node.too_few = left
+        return succeeds
+
+    def _wins(self, node: Node, left: float, depth: int) -> bool:
+        if node.most > left >= node.least:
+            self._look_up(node)
+        if not node.most > left >= node.least:
+            return node.most <= left
+        moves = self._moves(node, depth)
+        for _, after in moves:
+            if after.most >= left:
+                self._look_up(after)
+        pick = min if node.mover_wins else max
+        for is_quiet, after in sorted(moves, key=self._promise, reverse=not node.mover_wins):
+            later = left - 1 if is_quiet else min(self.limit(after.position), _HORIZON)
+            if self._wins(after, later, depth + 1) == node.mover_wins:
+                break
+        node.least = max(node.least, pick(self._cost(quiet, after, after.least) for quiet, after in moves))
+        node.most = min(node.most, pick(self._cost(quiet, after, after.most) for quiet, after in moves))
+        return node.most <= left
+
+    def _cost(self, is_quiet: bool, after: Node, plies: float) -> float:
+        """What a move takes of the count, if the position after it takes so many plies."""
+        if is_quiet:
+            return 1 + plies
+        return 1 if _fits(plies, self.limit(after.position)) else NEVER
+
+    def _promise(self, move: tuple[bool, Node]) -> tuple[float, float, int]:
+        is_quiet, after = move
+        return self._cost(is_quiet, after, after.least), self._cost(is_quiet, after, after.most), after.plies
+
+    def _moves(self, node: Node, depth: int) -> list[tuple[bool, Node]]:
+        self._effort -= 1
+        if self._effort < 0 or depth > _DEEPEST_CALL or (self._stop and self._stop.is_set()):
+            raise _GivenUp
+        if node.moves is None:
+            position = node.position
+            outcomes = self._tables.probe_moves(position)
+            self._effort -= len(outcomes) * (_PLACING_EFFORT if position.other_in_hand else 1)
+            node.moves = [
+                (move.quiet, self.node(position.play(move), shifted(outcome, -1)))
+                for move, outcome in outcomes.items()
+                if outcome.value == "win" or not node.mover_wins
+            ]
+        return node.moves
+
+    def _look_up(self, node: Node) -> None:
+        """Take in the tables under a count. One for another limit is a bound: more time never hurts."""
+        if node.is_looked_up or node.least == node.most or self._tightest == NEVER:
+            return
+        node.is_looked_up = True
+        position, now, tightest = node.position, self.limit(node.position), self._tightest
+        for limit in dict.fromkeys(int(each) for each in (tightest, now, QUIET_PLIES) if each < NEVER):
+            if node.least == node.most or not self._is_built(position, limit):
+                continue
+            plies = self._tables.probe_counted(position, limit).plies_to_capture
+            if limit >= now:
+                node.least = max(node.least, plies or NEVER)
+            if limit <= tightest and plies and self._is_clear(node, plies, limit):
+                node.most = min(node.most, plies)
+
+    def _is_built(self, position: Position, limit: int) -> bool:
+        key = (*_material(position), position.white_to_move, limit)
+        if key not in self._built:
+            self._built[key] = hasattr(self._tables, "probe_counted") and self._tables.covers(
+                position, quiet_plies=limit
+            )
+        return self._built[key]
+
+    def _is_clear(self, node: Node, plies: int, limit: int | None) -> bool:
+        """Whether play that lowers the number of this table with every ply can meet no spent position."""
+        position = node.position
+        if not self._spent or _material(position) != _material(next(iter(self._spent))):
+            return True
+        if limit not in self._obstacles:
+            self._obstacles[limit] = [each for spent in self._spent if (each := self._obstacle(spent, limit))]
+        white_wins = node.mover_wins == position.white_to_move
+        return not any(
+            theirs < plies and winner == white_wins and plies - theirs >= _fewest_plies(position, spent)
+            for spent, winner, theirs in self._obstacles[limit]
+        )
+
+    def _obstacle(self, spent: Position, limit: int | None) -> tuple[Position, bool, int] | None:
+        """The position, whether White wins it, and its number in the table, unless it is drawn anyway."""
+        if limit is None:
+            outcome = self._tables.probe(spent)
+            value, plies = outcome.value, outcome.plies
+        else:
+            counted = self._tables.probe_counted(spent, limit)
+            value, plies = counted.value, counted.plies_to_capture
+        return None if plies is None else (spent, (value == "win") == spent.white_to_move, plies)
+
+
+def _fits(plies: float, left: float) -> bool:
+    return plies <= left and plies < NEVER
+
+
+def _material(position: Position) -> tuple[int, ...]:
+    return (
+        position.white.bit_count(),
+        position.black.bit_count(),
+        position.white_in_hand,
+        position.black_in_hand,
+    )
+
+
+def _fewest_plies(start: Position, goal: Position) -> int:
+    """No line of quiet moves from one position to the other is shorter."""
+    own, other = (goal.mover, goal.other) if start.turn == goal.turn else (goal.other, goal.mover)
+    first = _fewest_steps(start, start.mover, start.mover_in_hand, own)
+    second = _fewest_steps(start, start.other, start.other_in_hand, other)
+    return max(2 * first - 1, 2 * second)
+
+
+def _fewest_steps(position: Position, stones: int, in_hand: int, goal: int) -> int:
+    if flies(stones, in_hand, position.rules):
+        return (stones & ~goal).bit_count()
+    return sum((stones & ~near).bit_count() for near in _surroundings(position.board, goal))
+
+
+@lru_cache(maxsize=1024)
+def _surroundings(board: Board, points: int) -> tuple[int, ...]:
+    """The points, then with all that are one slide away, and so on for as long as they grow."""
+    wider = points
+    for point in points_of(points):
+        wider |= board.neighbours[point]
+    return () if wider == points else (points, *_surroundings(board, wider))
