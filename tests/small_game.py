@@ -2,31 +2,26 @@
 
 from unittest import mock
 
-from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.stones import mask_of
-from horsemill.morris.tables import solver
-from horsemill.morris.tables.subspace import all_subspaces
-
-POINTS = NINE.points
+from horsemill.morris.tables.build import solver
+from horsemill.morris.tables.format.catalog import all_subspaces
 
 
-def small_subspaces(stones):
+def small_subspaces(rules, stones, quiet_plies=None):
     """Those in which neither side has more than so many stones on the board and in hand together."""
-    return [
-        subspace
-        for subspace in all_subspaces()
-        if max(subspace.mover + subspace.mover_in_hand, subspace.other + subspace.other_in_hand) <= stones
-    ]
+    return [each for each in all_subspaces(rules, None, quiet_plies) if max(each.totals) <= stones]
 
 
 def solve_small_game(folder, rules, stones, **options):
-    with mock.patch.object(solver, "all_subspaces", return_value=small_subspaces(stones)):
+    with mock.patch.object(
+        solver, "all_subspaces", lambda rules, _, limit: small_subspaces(rules, stones, limit)
+    ):
         return solver.solve(folder, rules=rules, **options)
 
 
-def random_position(subspace, rules, chance):
-    points = chance.sample(POINTS, subspace.mover + subspace.other)
-    return subspace.position(mask_of(points[: subspace.mover]), mask_of(points[subspace.mover :]), rules)
+def random_position(subspace, chance):
+    points = chance.sample(subspace.board.points, subspace.mover + subspace.other)
+    return subspace.position(mask_of(points[: subspace.mover]), mask_of(points[subspace.mover :]))
 
 
 def contents(folder):

@@ -23,6 +23,7 @@ from .rules.move import Move as Move
 from .rules.nine import POINT_NAMES as POINT_NAMES
 from .rules.nine import SYMMETRIES as SYMMETRIES
 from .rules.node import GameNode as GameNode
+from .rules.outcome import Counted as Counted
 from .rules.outcome import Outcome as Outcome
 from .rules.perft import perft as perft
 from .rules.position import Position as Position
@@ -34,10 +35,10 @@ from .rules.rule_set import Rules as Rules
 from .rules.tactics import DoubleMill as DoubleMill
 from .rules.tactics import Mill as Mill
 from .rules.tactics import OpenMill as OpenMill
-from .tables.census import Census as Census
-from .tables.solver import SolvePlan as SolvePlan
-from .tables.solver import SolveReport as SolveReport
-from .tables.solver import solve as solve
-from .tables.tablebase import Tablebase as Tablebase
-from .tables.verification import Verification as Verification
-from .tables.verification import verify as verify
+from .tables.build.solver import SolvePlan as SolvePlan
+from .tables.build.solver import SolveReport as SolveReport
+from .tables.build.solver import solve as solve
+from .tables.build.verification import Verification as Verification
+from .tables.build.verification import verify as verify
+from .tables.format.census import Census as Census
+from .tables.probe.tablebase import Tablebase as Tablebase

@@ -6,23 +6,23 @@ from functools import cache
 
 import numpy as np
 import pytest
+from horsemill.morris.tables.build.thinning import thinned_bytes
 from small_game import random_position
 
 from horsemill.morris import CLASSIC, TOURNAMENT, Position
 from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.stones import image_of
-from horsemill.morris.tables import codes
-from horsemill.morris.tables.census import Census
-from horsemill.morris.tables.compiled.arena import Arena
-from horsemill.morris.tables.compiled.layout import classes_of, row_keys
-from horsemill.morris.tables.compiled.one_ply import one_ply_back
-from horsemill.morris.tables.compiled.packing import pick_codes
-from horsemill.morris.tables.compiled.successors import successors_of
-from horsemill.morris.tables.compiled.thinning import thinned_bytes
-from horsemill.morris.tables.index import locate, stones_at
-from horsemill.morris.tables.plan import table_bytes
-from horsemill.morris.tables.store import Store
-from horsemill.morris.tables.subspace import Subspace
+from horsemill.morris.tables.build.arena import Arena
+from horsemill.morris.tables.build.one_ply.successors import successors_of
+from horsemill.morris.tables.build.one_ply.sweep import one_ply_back
+from horsemill.morris.tables.build.plan import table_bytes
+from horsemill.morris.tables.build.store import Store
+from horsemill.morris.tables.format import codes
+from horsemill.morris.tables.format.census import Census
+from horsemill.morris.tables.format.index import locate, stones_at
+from horsemill.morris.tables.format.layout import classes_of, row_keys
+from horsemill.morris.tables.format.packing import pick_codes
+from horsemill.morris.tables.format.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
 SYMMETRIES = NINE.symmetries

@@ -11,10 +11,10 @@ from small_game import contents
 
 from horsemill import cli, morris
 from horsemill.cli import output
+from horsemill.compiling import on_compile
 from horsemill.errors import InputError, MissingTableError, StorageError
 from horsemill.morris import Position, Tablebase
-from horsemill.morris.tables import store
-from horsemill.morris.tables.compiling import on_compile
+from horsemill.morris.tables.build import store
 
 NAME = "flying/3-4-0-0.hmt"
 POSITION = Position.parse("W../B../.WB/B..B../.../.../W.. w 0 0")

@@ -14,18 +14,18 @@ from types import SimpleNamespace
 
 import filelock
 import pytest
+from horsemill.morris.tables.compiled import retrograde
 from programs import locate, run_program
 from small_game import contents, solve_small_game
 
 from horsemill import cli, morris
 from horsemill.errors import CorruptTableError, LimitError, MissingTableError, StorageError, TableError
 from horsemill.morris import Position, Tablebase
-from horsemill.morris.tables import solver, store
-from horsemill.morris.tables.compiled import retrograde
-from horsemill.morris.tables.compiled.arena import Arena
-from horsemill.morris.tables.file import MAGIC, TableFile, file_pieces
-from horsemill.morris.tables.plan import table_bytes
-from horsemill.morris.tables.subspace import Subspace
+from horsemill.morris.tables.build import solver, store
+from horsemill.morris.tables.build.arena import Arena
+from horsemill.morris.tables.build.plan import table_bytes
+from horsemill.morris.tables.format.file import MAGIC, TableFile, file_pieces
+from horsemill.morris.tables.format.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
 NAME = "flying/3-4-0-0.hmt"

@@ -13,8 +13,8 @@ from horsemill import morris
 from horsemill.errors import InvalidPositionError, MissingTableError
 from horsemill.morris import Outcome, Position, Tablebase
 from horsemill.morris.rules.rule_set import RULE_SETS
-from horsemill.morris.tables import batch
-from horsemill.morris.tables.subspace import all_subspaces
+from horsemill.morris.tables.format.subspace import all_subspaces
+from horsemill.morris.tables.probe import batch
 
 SAMPLE = ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"
 

@@ -14,7 +14,7 @@ def note_compiling() -> None:
 
 def solve_command(tables: Path | None, rules: Rules) -> str:
     """What builds the whole game in the folder that `--tables` chose."""
-    from horsemill.morris.tables import folder
+    from horsemill.morris.tables.format import folder
 
     return folder.solve_command(folder.tables_folder(tables), rules=rules)
 

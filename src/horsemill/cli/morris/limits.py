@@ -64,15 +64,15 @@ def draw_options(command: _Command) -> _Command:
         given: dict[str, int | None] = {}
         if quiet_plies is not None:
             # A record's shorter limit for endings would undercut the one that was asked for.
-            given |= {"quiet_plies": _limit("--quiet-plies", quiet_plies, 1), "ending_quiet_plies": None}
+            given |= {"quiet_plies": read_limit("--quiet-plies", quiet_plies, 1), "ending_quiet_plies": None}
         if repetitions is not None:
-            given["repetitions"] = _limit("--repetitions", repetitions, 2)
+            given["repetitions"] = read_limit("--repetitions", repetitions, 2)
         return command(draws=DrawChoice(given), **others)
 
     return cast(_Command, with_draws)
 
 
-def _limit(option: str, text: str, least: int) -> int | None:
+def read_limit(option: str, text: str, least: int) -> int | None:
     word = text.strip().lower()
     if word == "off":
         return None

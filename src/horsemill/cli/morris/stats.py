@@ -7,37 +7,51 @@ from typing import TYPE_CHECKING
 
 import click
 
+from horsemill.cli.morris.limits import read_limit
 from horsemill.cli.morris.options import rules_option, tables_option
 from horsemill.cli.options import examples, json_option
 from horsemill.cli.output import note, print_json, print_table
-from horsemill.errors import MissingTableError
+from horsemill.errors import InputError, MissingTableError
 from horsemill.morris.rules.rule_set import Rules
 
 if TYPE_CHECKING:
-    from horsemill.morris.tables.census import Census
+    from horsemill.morris.tables.format.census import Census
 
 
 @click.command("stats", epilog=examples("horsemill morris stats", "horsemill morris stats --double-mills"))
 @click.option("--double-mills", is_flag=True, help="Count only where the side to move has a double mill.")
+@click.option(
+    "--quiet-plies",
+    default="off",
+    show_default=True,
+    metavar="N|off",
+    help="Count under a draw after N plies without a placement or capture, and measure to the next of those.",
+)
 @rules_option
 @tables_option
 @json_option
-def command(double_mills: bool, rules: Rules, tables: Path | None, as_json: bool) -> None:
+def command(double_mills: bool, quiet_plies: str, rules: Rules, tables: Path | None, as_json: bool) -> None:
     """Count the wins, draws and losses of each subspace, for the side to move.
 
-    Positions that are images of each other under the board's 16 symmetries count once.
+    Positions that are images of each other under the board's symmetries count once.
     """
     from horsemill.morris.tables import Tablebase
-    from horsemill.morris.tables.folder import solve_command
-    from horsemill.morris.tables.subspace import Subspace
+    from horsemill.morris.tables.format.folder import no_tables, solve_command
+    from horsemill.morris.tables.format.subspace import Subspace
 
+    limit = read_limit("--quiet-plies", quiet_plies, 1)
+    if double_mills and limit:
+        raise InputError("--double-mills counts without a limit: leave out --quiet-plies")
     tablebase = Tablebase.open(tables)
-    rows = tablebase.census(rules)
+    rows = tablebase.census(rules, limit)
     if not rows:
-        command = solve_command(tablebase.folder, rules=rules)
-        raise MissingTableError(f"no tables for {rules} rules in {tablebase.folder}: `{command}` builds them")
+        raise MissingTableError(no_tables(tablebase.folder, rules, limit))
     if double_mills and not any(row.double_mills and sum(row.double_mills) for row in rows):
-        command = solve_command(tablebase.folder, Subspace(5, 5), rules)
+        if rules.stones < 5:
+            raise InputError(
+                f"a double mill takes five stones, and a side has {rules.stones} under {rules} rules"
+            )
+        command = solve_command(tablebase.folder, Subspace(5, 5, rules=rules))
         note(f"A double mill takes five stones: `{command}` builds such tables.")
     elif double_mills:
         _print_double_mills(rows, as_json)

@@ -7,8 +7,8 @@ import click
 
 from horsemill.cli.morris.options import any_rules_option, tables_option
 from horsemill.cli.options import examples, json_option, seed_option
-from horsemill.cli.output import note, print_json, progress_bar
-from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.cli.output import print_json, progress_bar
+from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import counted
 
 
@@ -28,18 +28,12 @@ from horsemill.morris.rules.wording import counted
 def command(rules: Rules | None, tables: Path | None, samples: int, seed: int, as_json: bool) -> int:
     """Check every checksum, then random positions of each table against their moves.
 
-    One fault gives exit status 1. Tables never built are no fault; deleted ones are.
+    One fault gives exit status 1. A deleted table is a fault, and so is a folder without any.
     """
-    from horsemill.morris.tables.folder import solve_command, tables_folder
-    from horsemill.morris.tables.verification import verify
+    from horsemill.morris.tables.build.verification import verify
 
     with progress_bar() as progress:
         result = verify(tables, rules=rules, samples=samples, seed=seed, progress=progress)
-    if not result.files:
-        folder = tables_folder(tables)
-        note(
-            f"There are no tables in {folder}: `{solve_command(folder, rules=rules or CLASSIC)}` builds them."
-        )
     if as_json:
         print_json({"ok": result.ok, **asdict(result)})
     else:

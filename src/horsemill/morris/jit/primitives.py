@@ -1,9 +1,6 @@
 """The ground that compiled code stands on: the `kernel` decorator and portable scalar primitives."""
 
-import zlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
@@ -11,18 +8,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from horsemill.compiling import compiled
+
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
-
-
-@cache
-def _source_digest(folder: Path) -> str:
-    digest = 0
-    top = Path(__file__).parent
-    folders = [each for each in (folder, *folder.parents) if each == folder or each.is_relative_to(top)]
-    for path in sorted(path for each in folders for path in each.glob("*.py")):
-        digest = zlib.crc32(path.read_bytes(), digest)
-    return f"{digest:08x}"
 
 
 def kernel(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
@@ -30,15 +19,7 @@ def kernel(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _R
 
     A kernel cannot allocate: without reference counts, passing arrays to helpers is free.
     """
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    # Numba notices a change to a kernel's own file only. Naming the cache after its folder and
-    # those above keeps it from serving code with an outdated callee or constant in it.
-    function.__qualname__ += "_" + _source_digest(Path(function.__code__.co_filename).parent)
-    try:
-        compiled = numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # nowhere to write the cache
-        compiled = numba.njit(**options)(function)
-    return cast(Callable[_Parameters, _Result], compiled)
+    return compiled(nogil=True, error_model="numpy", _nrt=False)(function)
 
 
 def inline(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:

@@ -1,5 +1,8 @@
-"""Perfect play: solving the game, storing it, probing it and checking it. Probing needs no NumPy or Numba."""
+"""Perfect play. `build` solves a game into files, `format` says what they hold, and `probe` reads them.
 
-from horsemill.morris.tables.tablebase import Tablebase
+Probing one position needs no NumPy or Numba.
+"""
+
+from horsemill.morris.tables.probe.tablebase import Tablebase
 
 __all__ = ["Tablebase"]

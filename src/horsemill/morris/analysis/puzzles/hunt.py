@@ -310,10 +310,10 @@ class _Hunt:
         return share < 1 and not (stop and stop.is_set())
 
     def _defence_needs_tables(self, stones: int, rules: Rules) -> MissingTableError:
-        from horsemill.morris.tables.folder import solve_command, tables_folder
-        from horsemill.morris.tables.subspace import Subspace
+        from horsemill.morris.tables.format.folder import solve_command, tables_folder
+        from horsemill.morris.tables.format.subspace import Subspace
 
-        command = solve_command(tables_folder(self._analyst.folder), Subspace(stones, stones), rules)
+        command = solve_command(tables_folder(self._analyst.folder), Subspace(stones, stones, rules=rules))
         return MissingTableError(f"only tables can prove that a move saves a draw: `{command}` builds them")
 
 

@@ -1,0 +1,135 @@
+"""Taking planned steps on the workers of a Dask cluster that all see the tables' folder.
+
+A job is a step, with those that follow on from it in memory. It reads finished files and writes new ones,
+so it can be run again after any failure. A worker takes one job at a time, on all its threads.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from horsemill.errors import InputError, SolverError, StorageError
+from horsemill.machine import available_memory
+from horsemill.morris.tables.build.plan import Step
+from horsemill.morris.tables.build.steps import StepTaker
+from horsemill.morris.tables.format.subspace import Subspace
+from horsemill.morris.tables.workers import Workers
+
+Job = list[Step]
+
+_WAIT_SECONDS = 30  # for the scheduler, and for a worker when there is none
+_POLL_SECONDS = 2  # to notice workers that come and go
+_one_job_at_a_time = threading.Lock()
+
+
+def jobs_of(steps: list[Step]) -> list[Job]:
+    jobs: list[Job] = []
+    for step in steps:
+        if not step.follows_on:
+            jobs.append([])
+        jobs[-1].append(step)
+    return jobs
+
+
+def prerequisites(jobs: list[Job]) -> list[set[int]]:
+    """For each job, the earlier ones whose files it needs. An overlay needs the table beneath it."""
+    maker: dict[Subspace, int] = {}
+    found = []
+    for number, job in enumerate(jobs):
+        tables = {table for step in job for table in (*step.reads, *step.outputs)}
+        found.append({maker[each] for table in tables for each in (table, table.unlimited) if each in maker})
+        maker |= {output: number for step in job for output in step.outputs}
+    return found
+
+
+def _run_job(folder: Path, job: Job) -> None:
+    from distributed import get_worker
+
+    with _one_job_at_a_time, Workers(get_worker().state.nthreads) as workers:
+        taker = StepTaker(folder, job, workers)
+        for step in job:
+            taker.take(step, lambda _: None)
+
+
+def _look_round(lock: Path) -> tuple[bool, int]:
+    return lock.exists(), available_memory()
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    def threads(self) -> dict[str, int]:
+        """Of each worker, by its address."""
+        try:
+            self._client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        except TimeoutError:
+            raise SolverError(
+                f"the scheduler at {self._address} has no worker: start one, and solve again"
+            ) from None
+        return dict(self._client.nthreads())
+
+    def least_memory(self, lock: Path) -> int:
+        """The least that is free on a worker. Each must see the solve's `lock`."""
+        self.threads()
+        seen = self._client.run(_look_round, lock)
+        for worker, (shares_folder, _) in seen.items():
+            if not shares_folder:
+                raise StorageError(
+                    f"the worker at {worker} does not see {lock.parent}: mount it there under that name"
+                )
+        return int(min(memory for _, memory in seen.values()))
+
+    def take(self, folder: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
+        """Earlier jobs go first, so that scratch files are soon freed."""
+        from distributed import wait
+
+        jobs = jobs_of(steps)
+        waiting = dict(enumerate(prerequisites(jobs)))
+        running: dict[Any, tuple[int, str]] = {}
+        done: set[int] = set()
+        while waiting or running:
+            idle = self.threads().keys() - {worker for _, worker in running.values()}
+            ready = [number for number, needs in waiting.items() if needs <= done]
+            for worker, number in zip(sorted(idle), ready, strict=False):
+                del waiting[number]
+                future = self._client.submit(
+                    _run_job, folder, jobs[number], workers=[worker], allow_other_workers=True, pure=False
+                )
+                running[future] = number, worker
+            with suppress(TimeoutError):
+                wait(list(running), timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
+            for future in [future for future in running if future.done()]:
+                future.result()
+                number, _ = running.pop(future)
+                # Released, or Dask would run the job again when its worker dies, after its inputs have gone.
+                future.release()
+                done.add(number)
+                for step in jobs[number]:
+                    on_done(step)
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Cluster]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("a scheduler needs Dask: `pip install horsemill[cluster]` brings it") from None
+    try:
+        client = distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"no Dask scheduler answers at {address}: `dask scheduler` starts one") from None
+    try:
+        with client:
+            yield Cluster(client, address)
+    except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
+        cause = (
+            "a job ended every worker that took it"
+            if isinstance(error, distributed.KilledWorker)
+            else "the scheduler went away"
+        )
+        raise SolverError(
+            f"{cause}: the finished tables are kept, and the same command goes on from them"
+        ) from None
