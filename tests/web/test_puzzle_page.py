@@ -1,0 +1,48 @@
+"""The Puzzles tab, and the lesson on a mistake."""
+
+from morris_page import (
+    FORK,
+    expect_position,
+    interrupt,
+    pick,
+    visit,
+    without,
+)
+from playwright.sync_api import expect
+
+from horsemill import morris
+from horsemill.web import limits
+
+
+def test_a_puzzle_from_the_tables(page, site_with_tables, monkeypatch):
+    monkeypatch.setattr(limits, "PUZZLE_SECONDS", 80.0)  # The seed ends the hunt, not a slow machine's clock.
+    with page.expect_response("**/puzzle") as response:
+        page.goto(f"{site_with_tables}#morris?mode=puzzle&seed=1")
+    puzzle = response.value.json()["puzzle"]
+    expect(page.locator("#puzzle-task")).to_have_text(puzzle["task"])
+    expect(page.locator(".badge")).to_have_count(0)
+    page.get_by_role("button", name="Show the answer").click()
+    expect_position(page, puzzle["position"], puzzle["solution"])
+    expect(page.locator("#puzzle-status")).to_contain_text(f"The move is {puzzle['solution']}")
+
+
+def test_a_puzzle_survives_and_is_solved_by_any_equally_fast_win(page, server_with_tables):
+    visit(page, server_with_tables.address, FORK, mode="puzzle")
+    page.keyboard.type("c5-g4\n")
+    expect(page.locator("#puzzle-status")).to_contain_text("✗")
+    expect_position(page, FORK)
+    with without(server_with_tables, page):
+        pick(page, "d2", "c3")
+    expect(page.locator("#notation .move")).to_have_count(2)
+    played = page.locator("#notation .move").all_inner_texts()
+
+    def check():
+        expect_position(page, FORK, *played)
+        expect(page.locator("#puzzle-status")).to_contain_text("✓")
+
+    interrupt(page, check, "Analyse")
+    position = morris.Position.parse(FORK).play(played[0]).play(played[1])
+    *_, last = (move for move in position.legal_moves() if position.play(move).is_over())
+    page.keyboard.type(f"{last}\n")
+    expect(page.locator("#puzzle-status")).to_contain_text("olved")
+    expect(page.locator("#ending")).to_contain_text("1-0")
