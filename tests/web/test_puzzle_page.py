@@ -46,3 +46,25 @@ def test_a_puzzle_survives_and_is_solved_by_any_equally_fast_win(page, server_wi
     page.keyboard.type(f"{last}\n")
     expect(page.locator("#puzzle-status")).to_contain_text("olved")
     expect(page.locator("#ending")).to_contain_text("1-0")
+
+
+def test_a_long_puzzle_is_solved_only_at_its_end(page, site_with_tables, endings):
+    with morris.Tablebase.open(endings) as tables:
+        (puzzle,) = morris.find_puzzles(tables, count=1, min_plies=23, stones=(3, 3), seed=1)
+    start, line = str(puzzle.position), [str(move) for move in puzzle.line]
+    visit(page, site_with_tables, start, moves=",".join(line[:20]), mode="puzzle")
+    expect_position(page, start, *line[:20])
+    page.keyboard.type(f"{line[20]}\n")
+    expect(page.locator("#notation .move")).to_have_count(22)
+    expect(page.locator("#puzzle-status")).to_contain_text("Right")
+    press(page, "Show the answer")
+    expect(page.locator("#notation .move")).to_have_count(puzzle.plies)
+    page.keyboard.press("End")
+    expect(page.locator("#ending")).to_contain_text("fewer than three stones")
+
+
+def test_only_one_move_is_claimed_only_where_that_is_proven(page, site, site_with_tables):
+    visit(page, site_with_tables, FORK, mode="puzzle")
+    expect(page.locator("#puzzle-status")).to_have_text("Only one move does it.")
+    visit(page, site, FORK, mode="puzzle")
+    expect(page.locator("#puzzle-status")).to_contain_text("Whether one wins later is not proven")

@@ -104,3 +104,19 @@ def test_the_draw_rules_are_settings_that_a_bookmark_keeps(page, site_with_table
     game = morris.Game.parse(saved(fresh, "Save PGN"))
     assert (game.repetitions, game.quiet_plies) == (None, 3)
     fresh.close()
+
+
+def test_a_value_holds_for_the_game_as_it_stands(page, site_with_tables):
+    visit(page, site_with_tables, FORK, quiet_at_start=97)
+    expect(page.locator("#verdict")).to_have_text("White wins in 3 plies")
+    visit(page, site_with_tables, FORK, quiet_at_start=98)
+    expect(page.locator("#verdict")).to_have_text("Draw")
+    expect(page.locator("#caveat")).to_have_text("Won without the move limit, drawn with it.")
+    expect(page.locator("[data-move=d2-c3] .pill")).to_have_text("Draw")
+
+
+def test_a_review_names_the_move_that_let_the_count_run_out(page, site_with_tables):
+    visit(page, site_with_tables, FORK, quiet_plies=3, moves="c5-g4,e4-a7,g4-g7")
+    press(page, "Review the game")
+    expect(page.locator("#review-account")).to_contain_text("Drawn by the move limit at 2. g4-g7")
+    expect(page.locator("#mistakes button")).to_have_text(["1. c5-g4? · allows the draw"])

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from horsemill import chase, cli
+from horsemill import chase, cli, morris
 from horsemill.web import chase_routes, limits
 from horsemill.web.server import _listen
 
@@ -133,7 +133,7 @@ def test_a_refusal_has_its_place_and_cause_as_fields(client):
 
 
 def test_a_puzzle_that_needs_tables_says_how_to_build_them(client):
-    answer = client.post("/_page/morris/puzzle", json={"rules": "classic", "theme": "only-defence"})
+    answer = client.post("/_page/morris/puzzle", json={"seed": 1, "theme": "only-defence"})
     assert_refused(answer, 409, "horsemill morris solve")
 
 
@@ -176,6 +176,24 @@ def test_a_solve_past_the_time_limit_is_stopped(client, endless_solve, monkeypat
         monkeypatch.setattr(limits, "JOB_SECONDS", 0.2)
     assert_refused(answer.result(), 400, "limit of 0.2 seconds")
     assert endless_solve.get(timeout=30) == "stopped"
+
+
+@pytest.mark.parametrize("route", ["analyze", "reply", "review"])
+def test_a_search_ends_with_its_client(client, monkeypatch, route):
+    events, search = queue.Queue(), morris.Engine.search
+
+    def endless_search(engine, subject, *, stop=None, **limits):
+        events.put("started")
+        events.put("stopped" if stop and stop.wait(30) else "never stopped")
+        return search(engine, subject, depth=1)
+
+    monkeypatch.setattr(morris.Engine, "search", endless_search)
+    body = json.dumps({**LINE, "moves": ["d6"]})
+    with socket.create_connection((client.base_url.host, client.base_url.port)) as slow:
+        head = f"POST /_page/morris/{route} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
+        slow.sendall(f"{head}\r\n\r\n{body}".encode())
+        assert events.get(timeout=90) == "started"
+    assert events.get(timeout=60) == "stopped"
 
 
 def test_two_requests_for_one_game_share_its_solve(client, monkeypatch):

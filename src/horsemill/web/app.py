@@ -15,6 +15,7 @@ from horsemill.web.chase_routes import ChaseRoutes
 from horsemill.web.guard import Guard, refusal
 from horsemill.web.jobs import Jobs
 from horsemill.web.morris_routes import MorrisRoutes
+from horsemill.web.puzzle_routes import PuzzleRoutes
 
 _STATIC = Path(__file__).with_name("static")
 # Spelled out because `mimetypes` reads the Windows registry, where .js is often text/plain.
@@ -30,6 +31,7 @@ def create_app(tables: Tablebase, jobs: Jobs) -> ASGIApp:
     app = Starlette(
         routes=[
             *MorrisRoutes(tables, jobs).routes(),
+            *PuzzleRoutes(tables, jobs).routes(),
             *ChaseRoutes(jobs).routes(),
             Route("/_page/progress", progress),
             *(_static_route(file) for file in sorted(_STATIC.rglob("*")) if file.suffix in _MEDIA_TYPES),

@@ -31,7 +31,7 @@ class Fields:
     def __init__(self, values: object) -> None:
         if not isinstance(values, Mapping):
             raise ParseError("expected a JSON object")
-        self._values: Mapping[str, object] = values
+        self.values: Mapping[str, object] = values
 
     @classmethod
     def from_query(cls, request: Request, known: Collection[str]) -> Self:
@@ -56,10 +56,10 @@ class Fields:
         return cls(values)
 
     def has(self, name: str) -> bool:
-        return self._values.get(name) not in (None, "")
+        return self.values.get(name) not in (None, "")
 
     def text(self, name: str, default: str | None = None) -> str:
-        value = self._values[name] if self.has(name) else default
+        value = self.values[name] if self.has(name) else default
         if value is None:
             raise InputError("is missing", name)
         return _text(name, value)
@@ -71,14 +71,14 @@ class Fields:
         return value
 
     def flag(self, name: str) -> bool:
-        value = _FLAGS.get(str(self._values.get(name, False)).lower())
+        value = _FLAGS.get(str(self.values.get(name, False)).lower())
         if value is None:
             raise InputError("must be true or false", name)
         return value
 
     def number(self, name: str, default: float, low: float, high: float) -> float:
         try:
-            value = float(str(self._values[name])) if self.has(name) else default
+            value = float(str(self.values[name])) if self.has(name) else default
         except ValueError:
             raise ParseError("must be a number", name) from None
         if not low <= value <= high:
@@ -95,10 +95,10 @@ class Fields:
         """A whole number, or None for `off` or 0."""
         if not self.has(name):
             return default
-        return None if str(self._values[name]).lower() in ("off", "0") else self.integer(name, low, low, high)
+        return None if str(self.values[name]).lower() in ("off", "0") else self.integer(name, low, low, high)
 
     def items(self, name: str) -> list[object]:
-        value = self._values.get(name, [])
+        value = self.values.get(name, [])
         if not isinstance(value, list):
             raise ParseError("must be a list", name)
         return value
@@ -107,11 +107,11 @@ class Fields:
         return [_text(name, item) for item in self.items(name)]
 
     def inner(self, name: str) -> "Fields":
-        return Fields(self._values.get(name, {}))
+        return Fields(self.values.get(name, {}))
 
     def text_by_name(self, name: str) -> dict[str, str]:
         inner = self.inner(name)
-        return {_text(name, key): inner.text(key, "") for key in inner._values}
+        return {_text(name, key): inner.text(key, "") for key in inner.values}
 
 
 def _text(name: str, value: object) -> str:

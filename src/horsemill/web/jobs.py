@@ -10,9 +10,12 @@ from typing import Literal, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from horsemill.errors import LimitError
 from horsemill.web import limits
+from horsemill.web.fields import Fields
 
 T = TypeVar("T")
 Lane = Literal["search", "small solve", "large solve"]
@@ -63,6 +66,15 @@ class Jobs:
             job.stop.set()
             waiting.cancel()
             self._by_ticket.pop(ticket, None)
+
+    def route(self, game: str, answer: Callable[[Fields, Job], object]) -> Route:
+        """A search for the page, named after `answer`, which turns the request's fields into JSON."""
+
+        async def respond(request: Request) -> Response:
+            fields = await Fields.from_body(request)
+            return JSONResponse(await self.run(request, "search", lambda job: answer(fields, job)))
+
+        return Route(f"/_page/{game}/{answer.__name__.lstrip('_')}", respond, methods=["POST"])
 
     def progress(self, ticket: str) -> dict[str, object]:
         job = self._by_ticket.get(ticket, Job())

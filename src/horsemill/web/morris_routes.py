@@ -1,5 +1,7 @@
 """The Morris routes. The page keeps the game, so each request brings all that its answer needs."""
 
+from functools import partial
+
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -8,7 +10,8 @@ from starlette.routing import Route
 from horsemill.morris.analysis.analyze import analyze
 from horsemill.morris.analysis.player import LEVELS, Player
 from horsemill.morris.analysis.puzzles.puzzle import THEMES
-from horsemill.morris.analysis.review.reviewer import review
+from horsemill.morris.analysis.review.reviewer import review, review_move
+from horsemill.morris.analysis.values import Subject
 from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import RULE_SETS
@@ -16,10 +19,11 @@ from horsemill.morris.tables import Tablebase
 from horsemill.text import decode
 from horsemill.web import limits, morris_json
 from horsemill.web.fields import Fields, read_body
-from horsemill.web.jobs import Jobs
+from horsemill.web.jobs import Job, Jobs
 from horsemill.web.pasted import read_records
 
 _REPLY_SECONDS = 1.0
+_JUDGE_SECONDS = 0.5
 _REVIEW_SECONDS_A_PLY = 0.1
 
 
@@ -30,51 +34,41 @@ class MorrisRoutes:
 
     def routes(self) -> list[Route]:
         records = (_rules, _view, _record, _refit, _read, _pgn, _svg)
-        searches = (self._analyze, self._review, self._reply, self._hint)
+        searches = (self._analyze, self._review, self._judge, self._reply)
         return [
             Route("/api/morris/analyze", self._analyze_position),
             Route("/_page/morris/setup", _setup),
-            *(
-                Route(f"/_page/morris/{post.__name__[1:]}", post, methods=["POST"])
-                for post in records + searches
-            ),
+            *(Route(f"/_page/morris/{post.__name__[1:]}", post, methods=["POST"]) for post in records),
+            *(self._jobs.route("morris", search) for search in searches),
         ]
 
     async def _analyze_position(self, request: Request) -> Response:
         fields = Fields.from_query(request, ("position", "rules", "seconds"))
         position = Position.parse(fields.text("position"), morris_json.read_rules(fields))
-        return await self._analysis(request, fields, position)
+        return JSONResponse(
+            await self._jobs.run(request, "search", partial(self._analysis, position, fields))
+        )
 
-    async def _analyze(self, request: Request) -> Response:
-        fields = await Fields.from_body(request)
-        return await self._analysis(request, fields, morris_json.read_line(fields).position)
+    def _analyze(self, fields: Fields, job: Job) -> object:
+        return self._analysis(morris_json.read_line(fields), fields, job)
 
-    async def _analysis(self, request: Request, fields: Fields, subject: Position) -> Response:
+    def _analysis(self, subject: Subject, fields: Fields, job: Job) -> object:
         seconds = fields.number("seconds", 1.0, 0.001, limits.SEARCH_SECONDS)
-        analysis = await self._jobs.run(
-            request, "search", lambda job: analyze(subject, self._tables, seconds=seconds)
-        )
-        return JSONResponse(analysis.to_json())
+        return analyze(subject, self._tables, seconds=seconds, stop=job.stop).to_json()
 
-    async def _review(self, request: Request) -> Response:
-        game = morris_json.read_line(await Fields.from_body(request))
+    def _review(self, fields: Fields, job: Job) -> object:
+        game = morris_json.read_line(fields)
         seconds = min(_REVIEW_SECONDS_A_PLY, limits.REVIEW_SECONDS / max(1, len(game.moves)))
-        judged = await self._jobs.run(
-            request, "search", lambda job: review(game, self._tables, seconds=seconds, progress=job).to_json()
-        )
-        return JSONResponse(judged)
+        return review(game, self._tables, seconds=seconds, progress=job, stop=job.stop).to_json()
 
-    async def _reply(self, request: Request) -> Response:
-        fields = await Fields.from_body(request)
-        return await self._move(request, fields, fields.text("level"))
+    def _judge(self, fields: Fields, job: Job) -> object:
+        """One more move after a line, as a review would judge it."""
+        standing, move = morris_json.read_line(fields).standing(), fields.text("move")
+        return review_move(standing, move, self._tables, seconds=_JUDGE_SECONDS, stop=job.stop).to_json()
 
-    async def _hint(self, request: Request) -> Response:
-        return await self._move(request, await Fields.from_body(request), LEVELS[-1])
-
-    async def _move(self, request: Request, fields: Fields, level: str) -> Response:
-        game, player = morris_json.read_line(fields), Player(level, self._tables, seconds=_REPLY_SECONDS)
-        move = await self._jobs.run(request, "search", lambda job: player.choose(game))
-        return JSONResponse({"move": str(move)})
+    def _reply(self, fields: Fields, job: Job) -> object:
+        player = Player(fields.text("level", LEVELS[-1]), self._tables, seconds=_REPLY_SECONDS)
+        return {"move": str(player.choose(morris_json.read_line(fields), stop=job.stop))}
 
 
 async def _setup(request: Request) -> Response:

@@ -86,6 +86,7 @@
  * @property {Value | null} after
  * @property {number} white_advantage
  * @property {string | null} missed_double_mill
+ * @property {string | null} caveat
  * @property {string | null} reason in words that follow the move
  * @property {string[] | null} refutation best play after the move
  * @property {string[] | null} better_line best play instead of it
@@ -103,6 +104,7 @@
  * @property {string | null} verdict
  * @property {{allowed_ply: number | null, text: string} | null} draw
  * @property {string[]} warnings
+ * @property {string | null} hint
  * @property {Summary} white
  * @property {Summary} black
  */

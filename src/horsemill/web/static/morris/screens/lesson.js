@@ -108,7 +108,7 @@ export class Lesson extends Screen {
     if (question === this.#judging) return;
     this.leave();
     this.#judging = question;
-    if (question) this.#judge(this.game.line(this.game.end));
+    if (question) this.#judge({ ...Game.of(before).line(), move: tried });
   }
 
   /** @param {Game} game @param {View} view */

@@ -156,7 +156,7 @@ export class Play extends Screen {
 
   async #askHint() {
     const line = this.game?.line();
-    const answer = line && (await this.#hints.ask("/_page/morris/hint", line));
+    const answer = line && (await this.#hints.ask("/_page/morris/reply", line));
     if (answer) this.change({ hint: { line: JSON.stringify(line), move: answer.move } });
   }
 

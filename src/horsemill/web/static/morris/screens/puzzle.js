@@ -67,7 +67,7 @@ export class Puzzles extends Screen {
     choose(this.#theme, fields.get("theme"));
     this.change({ theme: this.#theme.value });
     const wish = { ...game.line(game.end), seed: fields.get("seed"), theme: fields.get("theme") };
-    this.#ask("puzzle", { ...wish, resume: true }, "Opening the puzzle…");
+    this.#ask("puzzle", wish, "Opening the puzzle…");
   }
 
   fields() {

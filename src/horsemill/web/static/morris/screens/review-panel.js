@@ -2,7 +2,7 @@
 
 import { Channel } from "../../api.js";
 import { button, capital, counted, fill, find, html, onClick, part, svg } from "../../dom.js";
-import { showError } from "../../notice.js";
+import { sentence, showError, withCode } from "../../notice.js";
 import { changeOf, JUDGEMENT_SIGNS } from "../values.js";
 import { Lesson } from "./lesson.js";
 
@@ -63,6 +63,7 @@ export class ReviewPanel {
     part("review-next").hidden = turns.length === 0;
     part("review-result").hidden = judged.length === 0;
     part("review-estimated").hidden = judged.every(({ proven }) => proven);
+    fill(part("review-hint"), ...withCode(review?.hint ? `${sentence(review.hint)}.` : ""));
     this.#drawGraph(judged);
     fill(part("summaries"), complete && this.#summary("white"), complete && this.#summary("black"));
     const account = complete ? [review?.verdict, review?.draw?.text, ...(review?.warnings ?? [])] : [];
@@ -169,7 +170,7 @@ export class ReviewPanel {
 
   /** What the review says of the move just played. @param {Judged} judged */
   #remark({ ply, ...judged }) {
-    const { judgement, proven, best, reason, missed_double_mill } = judged;
+    const { judgement, proven, best, reason, caveat, missed_double_mill } = judged;
     const { game, desk } = this.study;
     const before = game.at(ply.parent ?? game.root);
     const tryBest = () => this.study.keep(before.explore([best]));
@@ -183,6 +184,7 @@ export class ReviewPanel {
     return [
       html("b", { class: judgement }, `${game.labelOf(ply)} ${ply.move}`),
       `: ${judgement}${changeOf(judged)}${proven ? "" : " (estimate)"}. `,
+      caveat && `It is ${caveat}. `,
       reason && `It ${reason}. `,
       ...(fine ? [] : ["Best was ", button(tryBest, { class: "move link", title: "Try it" }, best), ". "]),
       missed_double_mill && `It misses the double mill ${missed_double_mill}. `,
