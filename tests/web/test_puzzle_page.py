@@ -5,6 +5,7 @@ from morris_page import (
     expect_position,
     interrupt,
     pick,
+    press,
     visit,
     without,
 )

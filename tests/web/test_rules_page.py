@@ -6,6 +6,7 @@ import pytest
 from morris_page import (
     DOUBLE_MILL,
     ENDING,
+    FORK,
     TWO_MILLS,
     choose_rules,
     expect_position,

@@ -1,4 +1,4 @@
-"""The routes of the Puzzles tab. The page keeps the puzzle and the moves made, and the library grades them."""
+"""The routes of the Puzzles tab. The page keeps the puzzle and the moves, and the library grades them."""
 
 from starlette.routing import Route
 
