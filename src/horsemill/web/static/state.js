@@ -50,8 +50,7 @@ export class State {
 
   /** @param {Partial<T>} changes @param {string} act what destroys the work, such as "New game" */
   replace(changes, act) {
-    this.#earlier.undo = [...this.#earlier.undo, { act, value: this.value }].slice(-MOST_UNDOS);
-    this.#earlier.redo = [];
+    this.#setAside("undo", act);
     this.set(changes);
     this.#storeEarlier();
     this.#offerUndo(act);
@@ -61,11 +60,19 @@ export class State {
   travel(way) {
     const goal = this.#earlier[way].pop();
     if (!goal) return;
-    this.#earlier[way === "undo" ? "redo" : "undo"].push({ act: goal.act, value: this.value });
+    this.#setAside(way === "undo" ? "redo" : "undo", goal.act);
     part("offer").hidden = true;
     this.value = goal.value;
     this.set({});
     this.#storeEarlier();
+  }
+
+  /**
+   * What was undone stays on offer after a later act, since it may hold work too.
+   * @param {"undo" | "redo"} way @param {string} act
+   */
+  #setAside(way, act) {
+    this.#earlier[way] = [...this.#earlier[way], { act, value: this.value }].slice(-MOST_UNDOS);
   }
 
   #storeEarlier() {

@@ -142,6 +142,12 @@ export class Desk {
     if (game && view && screen.game === game) screen.drawPosition(game, view);
   }
 
+  /** For a screen that has no game yet. */
+  async showEmptyBoard() {
+    const view = await this.#viewing.ask("/_page/morris/view", this.chosen);
+    if (view) this.table.show(view, { movable: false });
+  }
+
   /** @param {View | null} view */
   showView(view) {
     this.view = view;

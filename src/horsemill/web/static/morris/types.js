@@ -62,7 +62,14 @@
  * @property {{result: string, winner: Side | null, reason: string} | null} ending
  */
 
-/** @typedef {{value: Value | null, plies: number | null, score: number | null, caveat?: string | null}} Evaluation */
+/**
+ * @typedef {object} Evaluation
+ * @property {Value | null} value
+ * @property {number | null} plies
+ * @property {number | null} score
+ * @property {number | null} [plies_to_capture]
+ * @property {string | null} [caveat] how the draw rules change the value
+ */
 /** @typedef {Evaluation & {move: string, traps: number | null, replies: number | null}} MoveValue */
 /**
  * @typedef {object} AnalysisDetails

@@ -116,11 +116,6 @@ export class Board {
     }
   }
 
-  clear() {
-    this.draw({ board: this.#geometry.shape, stones: {} });
-    this.suggest(null);
-  }
-
   /** Points a move out, or none. @param {Step | null | undefined} step */
   suggest(step) {
     if (!step) return fill(this.#arrow);

@@ -57,12 +57,6 @@ export class Table {
     this.#entry = null;
   }
 
-  /** Takes the stones off, where there is no position to show. */
-  clear() {
-    this.board.clear();
-    drawPlayers({ white: 0, black: 0 }, null);
-  }
-
   cancel() {
     this.#sent = false;
     this.#entry?.reset();

@@ -103,7 +103,7 @@ export class Puzzles extends Screen {
     find("puzzle-reveal", HTMLButtonElement).disabled = !puzzle || Boolean(question || reply);
     part("puzzle-reveal").hidden = finished;
     part("puzzle-analyse").hidden = !finished;
-    if (!puzzle) this.desk.table.clear();
+    if (!puzzle) this.desk.showEmptyBoard();
     if (question !== this.#asking) this.#pursue(question);
     clearTimeout(this.#timer);
     if (reply) this.#timer = setTimeout(() => this.#defend(), REPLY_PAUSE_MS);

@@ -146,12 +146,12 @@ export class ValuesPanel {
   /** @param {MoveValue | {move: string}} row */
   #row(row) {
     const valued = "value" in row ? row : null;
-    const traps = valued?.traps ? `${valued.traps} of ${valued.replies} replies lose` : "";
+    const remark = valued && remarkOn(valued);
     const element = button(
       () => this.study.play(row.move),
       { class: "value-row", "data-move": row.move },
       html("span", { class: "move" }, row.move),
-      html("small", { title: valued?.caveat }, valued?.caveat ?? traps),
+      html("small", { title: remark }, remark),
       valued && html("span", { class: `pill ${kindOf(valued)}` }, longValue(valued)),
     );
     for (const event of ["pointerenter", "focus"]) {
@@ -159,6 +159,13 @@ export class ValuesPanel {
     }
     return element;
   }
+}
+
+/** @param {MoveValue} valued */
+function remarkOn({ caveat, traps, replies, plies, plies_to_capture }) {
+  if (caveat) return caveat;
+  if (traps) return `${traps} of ${replies} replies lose`;
+  return plies === null && plies_to_capture ? `capture in ${plies_to_capture}` : null;
 }
 
 /** @param {View} view */
