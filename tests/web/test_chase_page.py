@@ -1,6 +1,7 @@
 """The chase board in a browser."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -8,12 +9,13 @@ from playwright.sync_api import expect
 from horsemill import chase
 
 KING_AND_KNIGHT = "#chase?white=king@a1&black=knight@h8"
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
 
 on_both_screens = pytest.mark.parametrize("page", ["desktop", "phone"], indirect=True)
 
 
 def square(page, name):
-    return page.locator(f"#chase-board [data-place={name}]")
+    return page.locator(f"#chase-board .square[data-square={name}]")
 
 
 def field(page, name):
@@ -26,9 +28,22 @@ def enter(box, text):
 
 
 def expect_odds(page, white, black, *game, **options):
-    odds = chase.solve(chase.Game(*game, **options)).odds(white, black)
+    expect_game(page, chase.Game(*game, **options).with_starts(white, black))
+
+
+def expect_game(page, game):
+    odds = chase.solve(game).odds()
     chances = [f"{chance:.2%}" for chance in (odds.white, odds.never, odds.black)]
     expect(page.locator("#odds[aria-busy=false] .chances b")).to_have_text(chances)
+
+
+def open_editor(page, site, text):
+    page.goto(site + "#chase")
+    page.get_by_role("radio", name="Game file").check()
+    editor = page.locator("#game-text")
+    expect(editor).to_have_value(re.compile("knight@a1"))
+    editor.fill(text)
+    return editor
 
 
 @on_both_screens
@@ -56,7 +71,7 @@ def test_pieces_board_torus_and_policies(page, site):
     expect_odds(page, "a1", "e4", "king", "WD", "5x4", torus=True)
     field(page, "white_policy").last.check()
     expect_odds(page, "a1", "e4", "king", "WD", "5x4", torus=True, white_policy="best")
-    expect(page.locator("#odds")).to_contain_text("White’s best move")
+    expect(page.locator("#best-moves")).to_contain_text("White's best move")
     page.reload()
     expect_odds(page, "a1", "e4", "king", "WD", "5x4", torus=True, white_policy="best")
 
@@ -107,17 +122,22 @@ def test_the_designer_s_sheet(page, site):
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as HTML").click()
     assert "63.45%" in download.value.path().read_text(encoding="utf-8")
+    expect(page.locator("#sheet-saved")).to_have_text("Saved as sheet.html")
+    enter(page.get_by_label("A winning bet pays"), "0.9, undecided=1:2")
+    expect(page.locator("#sheet")).to_contain_text("--payout 0.9 --payout undecided=0.5")
+    expect(page.locator("#sheet-saved")).to_be_empty()
 
 
-def test_a_sample_game_ends_in_a_capture(page, site):
+def test_a_sample_game_ends_in_a_capture_and_the_pieces_go_home(page, site):
     page.goto(site + "#chase?white=wazir@a1&black=target@d1&board=4x1&white_policy=best")
     page.get_by_role("button", name="Play a sample game").click()
     expect(page.locator("#sample-status")).to_have_text("White wins after 5 plies")
-    expect(page.locator(".piece.white")).to_have_attribute("data-square", "d1")
+    expect(page.locator("#chase-board .trail > *")).to_have_count(0)
+    expect(page.locator(".piece.white")).to_have_attribute("data-square", "a1")
 
 
 def test_near_ties_get_the_warning_that_the_commands_give(page, site, monkeypatch):
-    monkeypatch.setattr(chase.Solution, "near_ties", True)
+    monkeypatch.setattr("horsemill.chase.pair.solution.PairSolution.near_ties", True)
     page.goto(site + KING_AND_KNIGHT)
     expect(page.locator("#odds")).to_contain_text("too close to tell apart")
 
@@ -142,3 +162,122 @@ def test_a_stale_answer_never_overwrites_a_newer_one(page, site):
     held[0][0].fulfill(response=held[0][1])
     page.wait_for_timeout(200)
     assert page.locator("#odds").inner_text() == newer
+
+
+def test_a_slip_in_the_size_loses_neither_holes_nor_starts(page, site):
+    page.goto(site + "#chase?white=king@g7&black=knight@h8&holes=a2,f3")
+    enter(field(page, "files"), "1")
+    expect_odds(page, "a1", "a8", "king", "knight", "1x8", holes="a2")
+    expect(page.locator("#aside")).to_contain_text("1 hole, White’s start g7, Black’s start h8")
+    page.reload()
+    enter(field(page, "files"), "99")
+    expect(page.locator("#odds")).to_contain_text("limit")
+    enter(field(page, "files"), "8")
+    expect_odds(page, "g7", "h8", "king", "knight", holes="a2,f3")
+    page.get_by_role("button", name="Back to Horsemeet").click()
+    expect_odds(page, "a1", "h8", "knight", "knight")
+    page.locator("#undo").click()
+    expect_odds(page, "g7", "h8", "king", "knight", holes="a2,f3")
+
+
+def test_a_mistyped_cap_or_address_is_named(page, site):
+    page.goto(site + KING_AND_KNIGHT + "&hols=c3&cap=4o")
+    expect(page.locator("#notice")).to_contain_text("hols=c3")
+    expect(page.locator("#sheet")).to_have_text("Cap: must be a number")
+    expect(page.locator("#cap")).to_have_value("4o")
+    for wrong, reason in [("white_policy=bets", "'bets'"), ("torus=maybe", "Torus"), ("heat=red", "Heat")]:
+        page.goto(f"{site}{KING_AND_KNIGHT}&{wrong}")
+        expect(page.locator("#odds")).to_contain_text(reason)
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_an_address_of_the_first_release_opens_whole(page, site):
+    rules = "board=4x5&torus=1&holes=b2,c3&black_policy=best"
+    page.goto(f"{site}#chase?white=WD@a1&black=king&{rules}&heat=white&cap=9&payout=3%3A2")
+    expect_odds(page, "a1", None, "WD", "king", "4x5", torus=True, holes="b2,c3", black_policy="best")
+    expect(page.locator("#sheet")).to_contain_text("--cap 9 --payout 1.5")
+    expect(page.locator("#heat")).to_have_value("white")
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_nobody_can_win_is_not_called_even(page, site):
+    page.goto(site + "#chase?white=bishop@a1&black=bishop@a2&board=4x4")
+    expect(page.locator("#odds")).to_contain_text("Nobody can win")
+
+
+def test_work_outlasts_the_server_a_tab_a_reload_and_the_back_button(page, server):
+    game = '[white]\npieces = ["king@a1"]  # mine\ngoals = ["c3"]\ntraps = ["b2"]\n'
+    editor = open_editor(page, server.address, game)
+    expect_game(page, chase.Game.parse(game))
+    game = game.replace("c3", "d4")
+    with server.lost():
+        editor.fill(game)
+        expect(page.locator("#away")).to_be_visible()
+    expect_game(page, chase.Game.parse(game))
+    expect(page.locator("#away")).to_be_hidden()
+    editor.fill(game := game + "barred = [")
+    page.get_by_role("link", name="Morris").click()
+    page.get_by_role("link", name="Chase").click()
+    page.reload()
+    expect(editor).to_have_value(game)
+    expect(page.locator("#odds")).to_contain_text("not valid TOML")
+
+    page.get_by_role("radio", name="Two pieces").check()
+    with server.lost():
+        square(page, "c3").click()
+        expect(square(page, "c3")).to_have_class(re.compile("hole"))
+    expect_odds(page, "a1", "h8", "knight", "knight", holes="c3")
+    page.go_back()
+    expect_odds(page, "a1", "h8", "knight", "knight")
+    page.go_back()
+    expect(editor).to_be_visible()
+    other = page.context.new_page()
+    other.goto(server.address + "#chase")
+    expect(other.locator("#game-text")).to_have_value(game)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_each_example_is_loaded_changed_and_solved(page, site, example):
+    text = example.read_text(encoding="utf-8")
+    game = chase.Game.parse(text)
+    page.goto(site + "#chase?game=")
+    page.locator("#game-examples").select_option(example.name)
+    expect(page.locator("#game-text")).to_have_value(text)
+    expect_game(page, game)
+    expect(page.locator("#chase-board .square")).to_have_count(game.board.size + len(game.board.holes))
+    expect(page.locator("#chase-board .piece")).to_have_count(len(game.placing()))
+    trap = next(name for at, name in enumerate(game.board.squares) if at > 2 and at not in game.placing())
+    changed = text.replace("[white]", f'[white]\ntraps = ["{trap}"]')
+    page.locator("#game-text").fill(changed)
+    expect_game(page, chase.Game.parse(changed))
+    expect(page.locator("#sheet")).to_contain_text(f"White loses by ending a turn on {trap}.")
+
+
+def test_a_file_is_opened_restarted_saved_and_replaced_with_undo(page, site, tmp_path):
+    text = '# Кот и мышь\nedges = ["<b> дом", "дом сад", "сад > <b>"]\n[white]\npieces = ["W@дом"]\ngoals = ["сад"]\n'
+    (tmp_path / "mine.toml").write_text(text, encoding="utf-16")
+    editor = open_editor(page, site, "half a thought")
+    page.locator("#game-file").set_input_files(tmp_path / "mine.toml")
+    expect(page.locator("#chase-board .names text")).to_have_text(["<b>", "дом", "сад"])
+    page.locator(".piece.white").drag_to(page.locator("[data-place='0']"), force=True)
+    expect(editor).to_have_value(text.replace("W@дом", "W@<b>"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save", exact=True).click()
+    assert chase.Game.load(download.value.path()).placing() == (0,)
+    expect(page.locator("#game-saved")).to_have_text("Saved as mine.toml")
+    page.locator("#undo").click()
+    page.locator("#undo").click()
+    expect(editor).to_have_value("half a thought")
+
+
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_a_phone_shows_the_board_the_odds_and_the_controls_at_once(page, site):
+    page.goto(site + KING_AND_KNIGHT)
+    expect_odds(page, "a1", "h8", "king", "knight")
+    for part in ("#chase-board", "#sample", "#odds", "[name=black_start]", "[name=ranks]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_the_page_s_examples_are_those_of_the_repository(client):
+    served = client.get("/_page/chase/setup").json()["examples"]
+    assert served == {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES} and len(served) >= 4

@@ -1,6 +1,6 @@
 /** The odds, the fairest starts and the designer's sheet, as cards. */
 
-import { button, capital, fill, html, part, svg } from "../dom.js";
+import { button, fill, html, part, svg } from "../dom.js";
 
 /** @import {Bin, Odds, Report, Sheet} from "./types.js" */
 
@@ -8,7 +8,7 @@ const CHART = { width: 320, height: 110, axis: 18 };
 const NEAR_TIES = "Some best moves are too close to tell apart. The length holds for the ones chosen here.";
 
 /** @param {Report} report */
-export function drawOdds({ odds, verdict, error_bound, best_move, near_ties }) {
+export function drawOdds({ odds, summary, error_bound, best_moves, near_ties }) {
   /** @type {["white" | "never" | "black", string][]} */
   const outcomes = [
     ["white", "White wins"],
@@ -23,35 +23,35 @@ export function drawOdds({ odds, verdict, error_bound, best_move, near_ties }) {
   const figures = outcomes.map(([name, title]) =>
     html("p", { class: name }, html("b", {}, odds[name].text), title),
   );
-  const balance = verdict === "draw" ? "The chances are even" : `${capital(verdict)} is ahead`;
   const length =
     odds.plies === "unbounded" ? "The expected length is unbounded" : `${odds.plies} plies expected`;
   fill(
     part("odds"),
     html("div", { class: "chances" }, ...figures),
     html("div", { class: "odds-bar" }, ...bar),
-    html("p", {}, `${balance}. ${length}.`, best_move && ` White’s best move: ${best_move}.`),
+    html("p", {}, `${summary} ${length}.`),
     html("p", { class: "aside" }, `Proven error of each chance: at most ${error_bound}`),
     near_ties && html("p", { class: "aside" }, NEAR_TIES),
   );
+  fill(part("best-moves"), ...best_moves.map((move) => html("p", {}, move)));
 }
 
 /** @param {string} square @param {Odds} odds */
 export const describe = (square, { white, black, never }) =>
   `${square}: White ${white.text}, Black ${black.text}${never.share > 0 ? `, never ${never.text}` : ""}`;
 
-/** @param {Report["fairest"]} fairest @param {(white: string, black: string) => void} choose */
+/** @param {Report["fairest"]} fairest @param {(starts: string[]) => void} choose */
 export function drawFairest(fairest, choose) {
-  const rows = fairest.map(({ white, black, odds }) => [
-    button(() => choose(white, black), { title: "Start from here" }, `${white} v ${black}`),
+  const rows = fairest.map(({ name, starts, odds }) => [
+    button(() => choose(starts), { title: "Start from here" }, name),
     odds.white.text,
     odds.black.text,
     odds.plies,
   ]);
   const oneSided = fairest.every(({ odds }) => Math.min(odds.white.share, odds.black.share) === 0);
   const remark = rows.length
-    ? "No start is fair: from each, only one side can win."
-    : "Nobody can win this game.";
+    ? "None of these starts is fair: from each, only one side can win."
+    : "Nobody can win from any of these starts.";
   fill(
     part("fairest"),
     oneSided && html("p", { class: "aside" }, remark),
@@ -60,20 +60,16 @@ export function drawFairest(fairest, choose) {
 }
 
 /** @param {Sheet} sheet */
-export function drawSheet({ bins, sections }) {
+export function drawSheet({ bins, no_length, sections }) {
   const caption =
     bins.some((bin) => bin.estimated) && html("p", { class: "aside" }, "Outlined bars are estimates.");
-  fill(
-    part("length"),
-    bins.length ? histogram(bins) : html("p", { class: "aside" }, "The game never ends."),
-    caption,
-  );
-  const blocks = sections.map(({ title, header, rows, note }) =>
+  fill(part("length"), bins.length ? histogram(bins) : html("p", { class: "aside" }, no_length), caption);
+  const blocks = sections.map(({ title, header, rows, note, is_prose, listing }) =>
     html(
       "div",
-      { class: header.length > 0 && "wide" },
+      { class: is_prose ? "prose" : listing ? "listing" : header.length > 0 && "wide" },
       html("h3", {}, title),
-      table(header, rows),
+      listing ? html("pre", {}, listing) : table(header, rows),
       note && html("p", { class: "aside" }, note),
     ),
   );

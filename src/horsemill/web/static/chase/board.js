@@ -1,189 +1,170 @@
-/** The drawing of the chase board: squares, holes, the heat map and the two pieces. */
+/** The chase board: its ground, the heat map on it, and the pieces. */
 
 import { capital, fill, glide, svg } from "../dom.js";
 import { listen, spotOf } from "../gestures.js";
-import { SIDES } from "./form.js";
+import { Ground, translate } from "./ground.js";
 import { leadOf } from "./heat.js";
-import { fileName, locate, squareName } from "./squares.js";
+import { SIDES } from "./work.js";
 
-/** @import {Spot} from "../gestures.js" */
 /** @import {HeatScale} from "./heat.js" */
-/** @import {Layout, Odds, Side} from "./types.js" */
+/** @import {Layout, Odds} from "./types.js" */
 /**
  * @typedef {object} Actions
  * @property {(square: string) => void} toggleHole
- * @property {(side: Side, square: string) => void} moveStart
+ * @property {(starts: string[]) => void} restart
  * @property {(square: string | null) => void} inspect
  */
 
-const CELL = 100;
-const MOST_LABELLED = 14;
-const MOST_COORDINATES = 16;
+const WIDEST_LABELLED = 1400;
 /** Each in outline for White, and solid for Black. @type {Record<string, string>} */
-const FIGURES = { king: "♔♚", queen: "♕♛", rook: "♖♜", bishop: "♗♝", knight: "♘♞", target: "◎◉" };
+const FIGURES = { king: "♔♚", queen: "♕♛", rook: "♖♜", bishop: "♗♝", knight: "♘♞", target: "◎◉", "": "⚄⚄" };
 
 /** A name starts with a capital, but in a Betza string case matters. @param {string} piece */
 const initials = (piece) => (piece === piece.toLowerCase() ? capital(piece) : piece).slice(0, 2);
 
 export class Board {
+  /** @type {Ground | null} */
+  #ground = null;
   /** @type {Layout | null} */
   #layout = null;
-  /** @type {Map<string, SVGRectElement>} */
-  #squares = new Map();
-  #grid = svg("g");
-  #labels = svg("g", { class: "labels" });
-  #trail = svg("g", { class: "trail" });
-  #pieces = { white: svg("g", { class: "piece white" }), black: svg("g", { class: "piece black" }) };
+  /** @type {SVGGElement[]} */
+  #pieces = [];
   #shape = "";
+  #layers = {
+    ground: svg("g"),
+    labels: svg("g", { class: "labels" }),
+    trail: svg("g", { class: "trail" }),
+    pieces: svg("g"),
+  };
 
-  /** @param {SVGSVGElement} element @param {Actions} actions */
+  /** Gestures know a place by its number, since a map's names may be any text. @param {SVGSVGElement} element @param {Actions} actions */
   constructor(element, actions) {
     this.element = element;
-    element.append(this.#grid, this.#labels, this.#trail, this.#pieces.black, this.#pieces.white);
+    element.append(...Object.values(this.#layers));
     listen(element, {
-      placeAt: (spot) => this.#squareAt(spot),
-      canLift: (square) => Boolean(this.#sideOn(square)),
-      tap: (square) => this.#sideOn(square) || actions.toggleHole(square),
-      carry: (from, { x, y }) => {
-        this.#pieces[this.#sideOn(from) ?? "white"].setAttribute("transform", `translate(${x} ${y})`);
-      },
+      placeAt: (spot) => this.#placeOf(this.#ground?.at(spot)),
+      canLift: (place) => this.#pieceOn(place) >= 0,
+      tap: (place) => this.#pieceOn(place) >= 0 || actions.toggleHole(this.#nameOf(place)),
+      carry: (from, spot) => this.#pieces[this.#pieceOn(from)]?.setAttribute("transform", translate(spot)),
       drop: (from, to) => {
-        const side = this.#sideOn(from);
-        if (side && to && !this.#sideOn(to) && !this.#layout?.holes.has(to)) actions.moveStart(side, to);
-        else if (side) this.place(side, from);
+        const [piece, starts] = [this.#pieceOn(from), this.#starts()];
+        this.place(starts);
+        if (piece < 0 || !to || this.#pieceOn(to) >= 0 || this.#layout?.holes.includes(this.#nameOf(to)))
+          return;
+        actions.restart(starts.map((start, index) => (index === piece ? this.#nameOf(to) : start)));
       },
-      beside: (square, dx, dy) => {
-        const centre = this.#centre(square);
-        return centre && this.#squareAt({ x: centre.x + dx * CELL, y: centre.y + dy * CELL });
-      },
+      beside: (place, dx, dy) => this.#placeOf(this.#ground?.beside(this.#nameOf(place), dx, dy)),
     });
     element.addEventListener("pointermove", (event) =>
-      actions.inspect(this.#squareAt(spotOf(element, event))),
+      actions.inspect(this.#ground?.at(spotOf(element, event)) ?? null),
     );
     element.addEventListener("pointerleave", () => actions.inspect(null));
     element.addEventListener("focusin", ({ target }) => {
-      if (target instanceof SVGElement) actions.inspect(target.dataset.place ?? null);
+      if (target instanceof SVGElement) actions.inspect(target.dataset.square ?? null);
     });
   }
 
   /** @param {Layout} layout */
   draw(layout) {
     this.#layout = layout;
-    const shape = `${layout.files} ${layout.ranks} ${layout.torus}`;
-    if (shape !== this.#shape) this.#drawGrid(layout);
-    this.#shape = shape;
-    for (const [name, square] of this.#squares) {
-      square.classList.toggle("hole", layout.holes.has(name));
-      square.ariaLabel = layout.holes.has(name) ? `${name}, a hole` : name;
+    // The ground stays while it can, so that a square keeps the focus.
+    const shape = JSON.stringify({ ...layout, holes: null, pieces: null });
+    if (shape !== this.#shape || !this.#ground) {
+      this.#ground = new Ground(layout);
+      this.element.setAttribute("viewBox", this.#ground.viewBox);
+      this.element.dataset.kind = layout.kind;
+      fill(this.#layers.ground, ...this.#ground.draw());
+      fill(this.#layers.labels);
     }
-    fill(this.#trail);
-    for (const side of SIDES) {
-      const { name, start } = layout.pieces[side];
+    this.#shape = shape;
+    for (const [name, square] of this.#ground.squares) {
+      const isHole = square.classList.toggle("hole", layout.holes.includes(name));
+      square.ariaLabel = isHole ? `${name}, a hole` : name;
+    }
+    this.#pieces = layout.pieces.map(({ side, name }) => {
       const figure = Object.hasOwn(FIGURES, name) ? FIGURES[name][SIDES.indexOf(side)] : null;
       const face = svg("text", { class: figure ? "figure" : "" }, figure ?? initials(name));
-      fill(this.#pieces[side], svg("g", {}, svg("circle", { r: 40 }), face));
-      this.place(side, start);
-    }
+      return svg("g", { class: `piece ${side}` }, svg("g", {}, svg("circle", { r: 40 }), face));
+    });
+    fill(this.#layers.pieces, ...this.#pieces);
+    this.reset();
   }
 
-  /** @param {Record<string, Odds>} heat @param {HeatScale} scale */
+  /** Puts the pieces back on their starts. */
+  reset() {
+    fill(this.#layers.trail);
+    this.place(this.#starts());
+  }
+
+  /** @param {Map<string, Odds>} heat @param {HeatScale} scale */
   paint(heat, scale) {
-    const labelled = Math.max(this.#layout?.files ?? 0, this.#layout?.ranks ?? 0) <= MOST_LABELLED;
+    if (!this.#ground) return;
+    const { squares, centres, width, height } = this.#ground;
     const labels = [];
-    for (const [name, square] of this.#squares) {
-      const odds = heat[name];
+    for (const [name, square] of squares) {
+      const odds = heat.get(name);
       square.classList.toggle("hot", Boolean(odds));
       if (!odds) continue;
       square.style.setProperty("--heat", scale.colour(leadOf(odds)));
-      if (labelled) labels.push(svg("text", this.#centre(name) ?? {}, odds.white.brief));
+      if (Math.max(width, height) <= WIDEST_LABELLED)
+        labels.push(svg("text", centres.get(name), odds.white.brief));
     }
-    fill(this.#labels, ...labels);
+    fill(this.#layers.labels, ...labels);
   }
 
-  /** @param {Side} side @param {string} square */
-  place(side, square) {
-    const centre = this.#centre(square);
-    this.#pieces[side].toggleAttribute("hidden", !centre);
-    this.#pieces[side].dataset.square = square;
-    if (centre) this.#pieces[side].setAttribute("transform", `translate(${centre.x} ${centre.y})`);
+  /** Two pieces on one square stand a little apart. @param {string[]} squares */
+  place(squares) {
+    for (const [piece, square] of squares.entries()) {
+      const shared = squares.indexOf(square) !== squares.lastIndexOf(square);
+      this.#put(piece, square, shared ? (squares.indexOf(square) === piece ? -18 : 18) : 0);
+    }
   }
 
-  /** One move of a sample game. @param {Side} side @param {string} square @param {number} duration */
-  move(side, square, duration) {
-    const piece = this.#pieces[side];
-    const [from, to] = [this.#centre(piece.dataset.square ?? ""), this.#centre(square)];
+  /** One move of a sample game; to no square if it is off the board. @param {number} piece @param {string | null} square @param {number} duration */
+  move(piece, square, duration) {
+    const [element, { trail, pieces }] = [this.#pieces[piece], this.#layers];
+    const [from, to] = [element.dataset.square, square].map((name) => this.#ground?.centres.get(name ?? ""));
+    pieces.append(element);
+    this.#put(piece, square ?? "", 0);
     if (!from || !to) return;
-    this.element.append(piece);
-    this.place(side, square);
-    glide(piece.children[0], from.x - to.x, from.y - to.y, duration);
-    this.#trail.append(svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, class: side }));
-    if (this.#trail.children.length > 8) this.#trail.children[0].remove();
-  }
-
-  /** @param {string} square */
-  markCapture(square) {
-    const centre = this.#centre(square);
-    if (centre) this.#trail.append(svg("circle", { cx: centre.x, cy: centre.y, r: 56, class: "capture" }));
-  }
-
-  /** @param {Layout} layout */
-  #drawGrid({ files, ranks, torus }) {
-    const [width, height] = [files * CELL, ranks * CELL];
-    const margin = Math.max(width, height, 4 * CELL) / 26;
-    this.element.setAttribute(
-      "viewBox",
-      `${-margin} ${-margin / 4} ${width + 1.25 * margin} ${height + 1.25 * margin}`,
+    glide(element.children[0], from.x - to.x, from.y - to.y, duration);
+    trail.append(
+      svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, class: this.#layout?.pieces[piece].side }),
     );
-    this.#squares.clear();
-    for (let rank = 0; rank < ranks; rank++) {
-      for (let file = 0; file < files; file++) {
-        const name = squareName(file, rank);
-        const box = { x: file * CELL, y: height - (rank + 1) * CELL, width: CELL, height: CELL };
-        const control = { "data-place": name, role: "button", tabindex: file + rank ? -1 : 0 };
-        this.#squares.set(
-          name,
-          svg("rect", { ...box, ...control, class: (file + rank) % 2 ? "square" : "square dark" }),
-        );
-      }
-    }
-    const every = Math.ceil(Math.max(files, ranks) / MOST_COORDINATES);
-    /** @param {number} count */
-    const marked = (count) => Array.from({ length: Math.ceil(count / every) }, (_, index) => index * every);
-    const coordinates = svg(
-      "g",
-      { class: "coordinates", "font-size": 0.55 * margin, "aria-hidden": true },
-      ...marked(files).map((file) =>
-        svg("text", { x: (file + 0.5) * CELL, y: height + margin / 2 }, fileName(file)),
-      ),
-      ...marked(ranks).map((rank) =>
-        svg("text", { x: -margin / 2, y: height - (rank + 0.5) * CELL }, `${rank + 1}`),
-      ),
-    );
-    fill(
-      this.#grid,
-      ...this.#squares.values(),
-      torus && svg("rect", { width, height, class: "seam" }),
-      coordinates,
-    );
-    fill(this.#labels);
+    if (trail.children.length > 8) trail.children[0].remove();
   }
 
-  /** @param {string} square */
-  #sideOn(square) {
-    return SIDES.find((side) => this.#layout?.pieces[side].start === square);
+  /** @param {string | null} square */
+  markEnd(square) {
+    const centre = this.#ground?.centres.get(square ?? "");
+    if (centre)
+      this.#layers.trail.append(svg("circle", { cx: centre.x, cy: centre.y, r: 56, class: "capture" }));
   }
 
-  /** @param {Spot} spot */
-  #squareAt({ x, y }) {
-    if (!this.#layout || x < 0) return null;
-    const name = squareName(Math.floor(x / CELL), this.#layout.ranks - 1 - Math.floor(y / CELL));
-    return this.#squares.has(name) ? name : null;
+  /** @param {number} piece @param {string} square @param {number} shift */
+  #put(piece, square, shift) {
+    const [element, centre] = [this.#pieces[piece], this.#ground?.centres.get(square)];
+    element.toggleAttribute("hidden", !centre);
+    element.dataset.square = square;
+    if (centre) element.setAttribute("transform", translate({ x: centre.x + shift, y: centre.y }));
   }
 
-  /** @param {string} square */
-  #centre(square) {
-    const place = this.#layout && locate(square, this.#layout);
-    if (!this.#layout || !place) return null;
-    return { x: (place.file + 0.5) * CELL, y: (this.#layout.ranks - place.rank - 0.5) * CELL };
+  #starts() {
+    return this.#layout?.pieces.map(({ start }) => start) ?? [];
+  }
+
+  /** @param {string} place */
+  #pieceOn(place) {
+    return this.#starts().indexOf(this.#nameOf(place));
+  }
+
+  /** @param {string} place */
+  #nameOf(place) {
+    return this.#layout?.places[Number(place)]?.name ?? "";
+  }
+
+  /** @param {string | null | undefined} square */
+  #placeOf(square) {
+    return this.#ground?.squares.get(square ?? "")?.dataset.place ?? null;
   }
 }

@@ -1,29 +1,42 @@
-/** The chase page: every change of the game is solved again, and kept in the address. */
+/** The chase screen. It is drawn from one value, which is kept in storage and in the address. */
 
-import { writeAddress } from "../address.js";
-import { ask, askForFile, Channel } from "../api.js";
-import { choose, download, fill, find, html, onClick, part } from "../dom.js";
-import { sentence, showError } from "../notice.js";
-import { describe, drawFairest, drawOdds, drawSheet } from "./answers.js";
+import { addressOf, writeAddress } from "../address.js";
+import { ask, askForFile } from "../api.js";
+import { download, fill, find, onClick, part } from "../dom.js";
+import { clearError, showError } from "../notice.js";
+import { State } from "../state.js";
 import { Board } from "./board.js";
-import { GameForm } from "./form.js";
-import { HeatScale } from "./heat.js";
+import { FileEditor } from "./editor.js";
+import { PairForm } from "./form.js";
+import { Results } from "./results.js";
 import { SamplePlayer } from "./sample.js";
+import {
+  ADDRESS_FIELDS,
+  FRESH,
+  HORSEMEET,
+  NOTHING_ASIDE,
+  pairLayout,
+  questionOf,
+  readFields,
+  withHoleToggled,
+  withStarts,
+} from "./work.js";
 
-/** @import {Report, Setup, Sheet} from "./types.js" */
+/** @import {Setup, Work} from "./types.js" */
+
+const TYPING_PAUSE_MS = 500;
+const LONGEST_IN_ADDRESS = 50_000;
 
 export class ChasePage {
-  #heat = find("heat", HTMLSelectElement);
-  #progress = find("chase-progress", HTMLProgressElement);
-  #bets = { cap: find("cap", HTMLInputElement), payout: find("payout", HTMLInputElement) };
-  #reports = new Channel(({ message }) => this.#refuse(message));
-  #sheets = new Channel(({ message }) => {
-    fill(part("length"));
-    fill(part("sheet"), complaint(message));
-    this.#setBusy("sheet", false);
-  });
-  /** @type {Report["heat"]} */
-  #map = {};
+  #state = new State("chase", FRESH, () => this.#draw());
+  #view = {
+    heat: find("heat", HTMLSelectElement),
+    cap: find("cap", HTMLInputElement),
+    payout: find("payout", HTMLInputElement),
+  };
+  /** Why the value is changing: an act is a step for the back button, and typing is solved after a pause. @type {"act" | "typing" | "view"} */
+  #cause = "act";
+  #timer = 0;
 
   static async create() {
     return new ChasePage(await ask("/_page/chase/setup"));
@@ -31,141 +44,111 @@ export class ChasePage {
 
   /** @param {Setup} setup */
   constructor(setup) {
-    const form = new GameForm(setup);
-    this.form = form;
+    const state = this.#state;
+    this.setup = setup;
+    this.form = new PairForm(setup, (change) => state.set(change(state.value)));
+    this.editor = new FileEditor(setup, state, (game) => this.#because("typing", () => state.set({ game })));
     this.board = new Board(find("chase-board", SVGSVGElement), {
-      toggleHole: (square) => this.#edit(() => form.holes.delete(square) || form.holes.add(square)),
-      moveStart: (side, square) => this.#edit(() => form.setStart(side, square)),
-      inspect: (square) => this.#inspect(square),
+      toggleHole: (square) => state.value.mode === "pair" && state.set(withHoleToggled(state.value, square)),
+      restart: (starts) => this.#restart(starts),
+      inspect: (square) => this.results.inspect(square),
     });
+    /** @type {Results} */
+    this.results = new Results(this.board, (starts) => this.#restart(starts));
     this.sample = new SamplePlayer(this.board);
-    form.element.addEventListener("change", ({ target }) => {
-      this.#edit(() => target instanceof HTMLInputElement && target.type === "number" && form.fitToBoard());
-    });
-    for (const field of [this.#heat, ...Object.values(this.#bets)]) {
-      field.addEventListener("change", () => this.#update("replace"));
-    }
-    onClick("fill-holes", () => this.#edit(() => form.holes.clear()));
-    onClick("sample", () => this.#toggleSample());
-    onClick("save-sheet", () => {
-      askForFile("/_page/chase/sheet.html", this.#fields()).then(
-        (file) => download("sheet.html", file),
-        showError,
+    for (const [name, field] of Object.entries(this.#view)) {
+      field.addEventListener("change", () =>
+        this.#because("view", () => state.set({ [name]: field.value.trim() })),
       );
+    }
+    part("mode-pair").addEventListener("change", () => state.set({ mode: "pair" }));
+    part("mode-file").addEventListener("change", () => {
+      state.set({ mode: "file" });
+      if (!state.value.game) this.editor.startFromForm();
     });
+    onClick("fill-holes", () =>
+      state.replace({ holes: "", aside: { ...state.value.aside, holes: [] } }, "Filled the holes"),
+    );
+    onClick("horsemeet", () => state.replace({ ...HORSEMEET, aside: NOTHING_ASIDE }, "Back to Horsemeet"));
+    onClick("sample", () =>
+      this.sample.running ? this.sample.stop() : this.sample.start(questionOf(state.value)),
+    );
+    onClick("save-sheet", () => this.#saveSheet());
   }
 
-  /** @param {URLSearchParams} fields */
+  /** An address is an entry of our own, a bare `#chase` for the kept work, or a bookmark. @param {URLSearchParams} fields */
   open(fields) {
-    this.form.read(fields);
-    choose(this.#heat, fields.get("heat") ?? "black");
-    for (const [name, input] of Object.entries(this.#bets)) input.value = fields.get(name) ?? "";
-    this.#update("replace");
+    const state = this.#state;
+    const { changes, strays } = readFields(fields);
+    const isKept = fields.size === 0 || location.hash === addressOf("chase", addressFields(state.value));
+    /** @type {Work} */
+    const wanted = { ...state.value, ...(isKept ? {} : (history.state?.work ?? changes)) };
+    // Going back to a game of the form leaves the editor's text alone.
+    if (wanted.mode === "pair") Object.assign(wanted, { game: state.value.game, name: state.value.name });
+    const isOwn = Boolean(history.state?.work) && wanted.game === state.value.game;
+    const isFresh = JSON.stringify(state.value) === JSON.stringify(FRESH);
+    state.show();
+    this.#because("view", () => {
+      if (isKept || isOwn || isFresh) state.set(wanted);
+      else state.replace(wanted, "Opened the game in the address");
+    });
+    if (strays.length > 0) {
+      const takes = `${ADDRESS_FIELDS.join(", ")}, each once, and with game none of the form’s`;
+      showError(`This part of the address was not used: ${strays.join(", ")}. It takes ${takes}.`, this);
+    }
   }
 
   close() {
+    clearTimeout(this.#timer);
     this.sample.stop();
-    this.#reports.cancel();
-    this.#sheets.cancel();
+    this.results.cancel();
   }
 
-  #fields() {
-    const { cap, payout } = this.#bets;
-    const heat = this.#heat.value !== "black" && this.#heat.value;
-    const fields = { ...this.form.fields(), heat, cap: cap.value, payout: payout.value };
-    return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
-  }
-
-  /** @param {() => unknown} change */
-  #edit(change) {
+  /** @param {"typing" | "view"} cause @param {() => void} change */
+  #because(cause, change) {
+    this.#cause = cause;
     change();
-    this.#update("push");
+    this.#cause = "act";
   }
 
-  /** @param {"push" | "replace"} remember */
-  async #update(remember) {
-    const fields = this.#fields();
+  /** @param {string[]} starts */
+  #restart(starts) {
+    if (this.#state.value.mode === "file") this.editor.restart(starts);
+    else this.#state.set(withStarts(this.#state.value, starts));
+  }
+
+  #draw() {
+    const work = this.#state.value;
     this.close();
-    writeAddress("chase", fields, remember);
-    this.#drawBoard();
-    this.#setBusy("report", true);
-    this.#setBusy("sheet", true);
-    /** @type {Report | null} */
-    const report = await this.#reports.ask("/_page/chase/report", fields, (_, fraction) => {
-      this.#progress.hidden = false;
-      if (fraction) this.#progress.value = fraction;
-    });
-    if (!report) return;
-    this.#drawReport(report);
-    /** @type {Sheet | null} */
-    const sheet = await this.#sheets.ask("/_page/chase/sheet", fields);
-    if (!sheet) return;
-    drawSheet(sheet);
-    this.#setBusy("sheet", false);
+    clearError(this);
+    writeAddress("chase", addressFields(work), this.#cause === "act" ? "push" : "replace", { work });
+    part("chase").dataset.mode = work.mode;
+    find(`mode-${work.mode}`, HTMLInputElement).checked = true;
+    this.form.draw(work);
+    this.editor.draw(work);
+    this.#view.heat.value = work.heat || "black";
+    this.#view.cap.value = work.cap;
+    this.#view.payout.value = work.payout;
+    fill(part("sheet-saved"));
+    const solve = () =>
+      this.results.ask(questionOf(work), work.mode === "pair" ? pairLayout(work, this.setup) : null);
+    if (this.#cause === "typing") this.#timer = setTimeout(solve, TYPING_PAUSE_MS);
+    else solve();
   }
 
-  #drawBoard() {
-    const layout = this.form.layout();
-    if (layout) this.board.draw(layout);
-    this.form.showBetzaFields();
-    find("fill-holes", HTMLButtonElement).disabled = this.form.holes.size === 0;
-  }
-
-  /** @param {Report} report */
-  #drawReport(report) {
-    this.#setBusy("report", false);
-    drawOdds(report);
-    drawFairest(report.fairest, (white, black) =>
-      this.#edit(() => {
-        this.form.setStart("white", white);
-        this.form.setStart("black", black);
-      }),
-    );
-    this.#paint(report.heat);
-  }
-
-  /** @param {Report["heat"]} map */
-  #paint(map) {
-    this.#map = map;
-    const starts = Object.values(map);
-    const scale = new HeatScale(starts);
-    this.board.paint(map, scale);
-    fill(part("heat-key"), ...(starts.length ? scale.key() : []));
-    this.#inspect(null);
-  }
-
-  /** @param {string | null} square */
-  #inspect(square) {
-    const odds = square && this.#map[square];
-    const mover = this.#heat.value === "white" ? "White" : "Black";
-    const caption = Object.keys(this.#map).length > 0 && `White’s chance if ${mover} starts there`;
-    fill(part("square-odds"), odds ? describe(square, odds) : caption);
-  }
-
-  /** No number of the last game may stay beside one that was refused. @param {string} reason */
-  #refuse(reason) {
-    fill(part("odds"), complaint(reason));
-    for (const id of ["length", "fairest", "sheet"]) fill(part(id));
-    this.#paint({});
-    this.#setBusy("report", false);
-    this.#setBusy("sheet", false);
-  }
-
-  /** Dims what belongs to the game before. @param {"report" | "sheet"} answer @param {boolean} busy */
-  #setBusy(answer, busy) {
-    const ids = answer === "report" ? ["odds", "fairest", "chase-board"] : ["length", "sheet"];
-    for (const id of ids) find(id, Element).ariaBusy = String(busy);
-    this.#progress.hidden = true;
-    this.#progress.removeAttribute("value");
-  }
-
-  #toggleSample() {
-    const { running } = this.sample;
-    this.sample.stop();
-    this.#drawBoard();
-    if (!running) this.sample.start(this.#fields());
+  async #saveSheet() {
+    clearError(this);
+    fill(part("sheet-saved"), "Saving…");
+    try {
+      download("sheet.html", await askForFile("/_page/chase/sheet.html", questionOf(this.#state.value)));
+      fill(part("sheet-saved"), "Saved as sheet.html");
+    } catch (error) {
+      fill(part("sheet-saved"));
+      showError(error instanceof Error ? error : String(error), this);
+    }
   }
 }
 
-/** @param {string} reason */
-const complaint = (reason) => html("p", { class: "status wrong" }, sentence(reason));
+/** A very long game file is kept in storage alone. @param {Work} work */
+const addressFields = (work) =>
+  work.mode === "file" && work.game.length > LONGEST_IN_ADDRESS ? {} : questionOf(work);

@@ -1,41 +1,63 @@
-/** The shapes of the server's answers. Numbers come with their text, in the digits that are proven. */
+/** The screen's state, and the server's answers, whose numbers come with their text in the digits that are proven. */
 
 /** @typedef {"white" | "black"} Side */
-/** @typedef {{pieces: string[], longest_side: number, most_squares: number}} Setup */
+
+/**
+ * All the work on the screen. Fields hold what was typed, right or wrong.
+ * @typedef {object} Work
+ * @property {"pair" | "file"} mode whether the game is that of the form or of the editor; both are kept
+ * @property {string} white
+ * @property {string} black
+ * @property {string} board
+ * @property {string} torus
+ * @property {string} holes
+ * @property {string} white_policy
+ * @property {string} black_policy
+ * @property {{holes: string[]} & Record<Side, string>} aside holes and starts that a smaller board had no room for
+ * @property {string} game the editor's text
+ * @property {string} name the name of its file
+ * @property {string} heat
+ * @property {string} cap
+ * @property {string} payout
+ */
+
+/** @typedef {{pieces: string[], examples: Record<string, string>, longest_side: number, most_squares: number}} Setup */
 /** @typedef {{share: number, text: string, brief: string}} Chance */
 /** @typedef {{white: Chance, black: Chance, never: Chance, plies: string}} Odds */
 
 /**
  * @typedef {object} Report
  * @property {Odds} odds
- * @property {Side | "draw"} verdict
+ * @property {string} summary
  * @property {string} error_bound
- * @property {string | null} best_move
+ * @property {string[]} best_moves
  * @property {boolean} near_ties
  * @property {Record<string, Odds>} heat
- * @property {{white: string, black: string, odds: Odds}[]} fairest
+ * @property {{name: string, starts: string[], odds: Odds}[]} fairest
  */
 
 /** @typedef {{first: number, last: number, white: number, black: number, estimated: boolean}} Bin */
-/** @typedef {{title: string, header: string[], rows: string[][], note: string}} Section */
-/** @typedef {{bins: Bin[], sections: Section[]}} Sheet */
+/**
+ * @typedef {{title: string, header: string[], rows: string[][], note: string, is_prose: boolean, listing: string}} Section
+ */
+/** @typedef {{bins: Bin[], no_length: string | null, sections: Section[]}} Sheet */
 
 /**
  * @typedef {object} Sample
- * @property {string} white_start
- * @property {string} black_start
- * @property {{side: Side, target: string}[]} moves
+ * @property {string[]} starts
+ * @property {{piece: number, target: string | null, ply: number}[]} moves
  * @property {Side | null} winner
  */
 
-/** @typedef {{name: string, start: string}} Piece */
 /**
  * @typedef {object} Layout
- * @property {number} files
- * @property {number} ranks
+ * @property {"grid" | "hexagon" | "map"} kind
  * @property {boolean} torus
- * @property {Set<string>} holes
- * @property {Record<Side, Piece>} pieces
+ * @property {{name: string, x: number, y: number}[]} places with y upwards, and neighbours about 1 apart
+ * @property {string[]} holes
+ * @property {{from: string, to: string, one_way: boolean}[]} links
+ * @property {{side: Side, kind: "goal" | "trap" | "barred", square: string}[]} marks
+ * @property {{side: Side, name: string, start: string}[]} pieces White's first
  */
 
 export {};
