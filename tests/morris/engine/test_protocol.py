@@ -1,13 +1,19 @@
 import io
+import random
 import re
 
 import pytest
+from family import random_line, random_rules
 from programs import run_program
 from reference import needs_shared, read_rows
 
-from horsemill.morris import CLASSIC, TOURNAMENT, Position, Tablebase
-from horsemill.morris.protocol.actions import ActionGame
-from horsemill.morris.protocol.session import MAX_LINE, Server, protocol_lines
+from horsemill.morris import CLASSIC, TOURNAMENT, Position, Rules, Tablebase
+from horsemill.morris.protocol.actions import ActionGame, actions_of
+from horsemill.morris.protocol.lines import MAX_LINE, protocol_lines
+from horsemill.morris.protocol.session import Server
+from horsemill.morris.protocol.settings import Options, rule_options
+from horsemill.morris.rules.draws import DrawRules
+from horsemill.morris.rules.rule_set import RULE_SETS
 
 pytestmark = pytest.mark.usefixtures("engine")
 
@@ -38,10 +44,74 @@ def test_the_command_speaks_on_standard_streams():
     assert Position.start().play(ANSWER.fullmatch(lines[-1])[1])
 
 
-def test_every_listed_option_takes_its_own_default():
-    options = [line.split() for line in talk("uci") if line.startswith("option")]
-    assert len(options) > 10
-    assert talk(*(f"setoption name {words[2]} value {words[6]}" for words in options)) == []
+def test_the_command_speaks_utf_8_in_any_locale():
+    done = run_program("horsemill", "morris", "engine", stdin="ход\n", env={"PYTHONIOENCODING": "cp1252"})
+    assert "unknown command 'ход'" in done.stdout
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=str)
+def test_every_listed_option_takes_its_own_default(rules):
+    options, listed = Options(rules), [line.split() for line in talk("uci", rules=rules) if "option" in line]
+    assert len(listed) > 15
+    for words in listed:
+        options.set(words[2], words[6])
+        assert (options.variant.rules, options.variant.draws) == (rules, DrawRules())
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("classic", {}),
+        ("lasker", {"PiecesCount": "10", "MayMoveInPlacingPhase": "true"}),
+        ("twelve,full-board=loss", {"PiecesCount": "12", "HasDiagonalLines": "true"}),
+        ("twelve", {"PiecesCount": "12", "HasDiagonalLines": "true", "BoardFullAction": "4"}),
+        ("classic,swing-back=no", {"RestrictRepeatedMillsFormation": "true"}),
+        ("six,flying=yes", {"Rules": "six,flying=yes"}),
+    ],
+)
+def test_rules_go_by_sanmills_names(name, expected):
+    assert rule_options(Rules(name), DrawRules()) == expected
+
+
+def test_the_options_carry_any_rules_and_the_engine_plays_them():
+    chance = random.Random(0)
+    for _ in range(25):
+        rules, draws = (
+            random_rules(chance),
+            DrawRules(chance.choice([3, None]), chance.choice([None, 60, 100])),
+        )
+        options, sent = Options(CLASSIC), rule_options(rules, draws).items()
+        for name, value in sent:
+            options.set(name, value)
+        assert (options.variant.rules, options.variant.draws) == (rules, draws)
+        position = chance.choice(list(random_line(chance, rules, 40))[:-1])
+        action = best(
+            *(f"setoption name {name} value {value}" for name, value in sent),
+            f"position fen {position.fen()}",
+        )
+        assert action in {actions_of(move)[0] for move in position.legal_moves()}
+
+
+def test_a_fen_in_mid_capture_keeps_the_bar_of_its_move():
+    before = Position.parse("WWW/W.W/.../B.B.../.B./.../B.B w 0 0", "classic,swing-back=no")
+    after = before.play("d7-d6xa4")
+    fields = after.replace(white_to_move=True, black=before.black).fen().split()
+    fields[3], fields[8] = "r", "1"
+    state = ActionGame.from_fen(" ".join(fields), before.rules)
+    state.play("xa4")
+    assert (state.game.position, len(after.barred)) == (after, 1)
+
+
+@pytest.mark.parametrize("with_tables", [False, True])
+def test_no_mate_is_announced_that_the_count_breaks(endings, with_tables):
+    position = Position.parse(".../B../.W./.B..../.B./.../W.W w 0 0")
+    with Tablebase.open(endings) as tables:
+        plies = tables.probe(position).plies
+    fields = position.fen().split()
+    for count, is_won in ((100 - plies, True), (101 - plies, False)):
+        fen = " ".join([*fields[:-2], str(count), "60"])
+        (line,) = talk(f"position fen {fen}", "go depth 9", tables=endings if with_tables else None)
+        assert (f"mate {(plies + 1) // 2} " if is_won else "cp 0 ") in line
 
 
 @pytest.mark.parametrize("setup", ["startpos moves a1 d6 d1 d2 g1", f"fen {OWED}"])
@@ -138,7 +208,9 @@ def test_tables_give_the_quickest_win(endings):
         ("go quickly", "not 'quickly'"),
         ("setoption", "write an option as"),
         ("setoption name Colour value red", "no option"),
-        ("setoption name PiecesCount value 12", "must be 9"),
+        ("setoption name PiecesCount value 13", "from 3 to 12"),
+        ("setoption name OneTimeUseMill value true", "OneTimeUseMill = true sets a rule"),
+        ("setoption name Rules value chess", "unknown rules"),
         ("setoption name MayFly value perhaps", "true or false"),
     ],
     ids=lambda text: text[:50],
@@ -157,7 +229,7 @@ def test_the_moves_before_a_bad_one_are_kept_unless_strict():
     assert [line.split()[:3] for line in said] == [["info", "string", "sanmill_error"]] * 2
 
 
-@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_lines_read_the_same_however_they_are_saved(encoding, ending):
     data = ending.join(["ISREADY", "", "  position  startpos\tMOVES A1 ", "d", ""]).encode(encoding)

@@ -17,6 +17,10 @@ from .positions.sketch import draw_diagram as draw_diagram
 from .positions.sketch import status as status
 from .positions.svg import draw_svg as draw_svg
 from .records.reader import read_games as read_games
+from .sanmill import Variant as Variant
+from .settings import is_rule as is_rule
+from .settings import read_setting as read_setting
+from .settings import with_settings as with_settings
 from .tags import has_tags as has_tags
 from .writing.writers import WRITERS as WRITERS
 from .writing.writers import writer_of as writer_of

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from horsemill.errors import IllegalMoveError, InvalidPositionError, ParseError
 from horsemill.morris.formats import read_fen
-from horsemill.morris.rules.boards import NINE
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
@@ -12,16 +11,13 @@ from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.stones import points_of
 from horsemill.morris.rules.wording import counted, listed, quote
 
-POINT_NAMES = NINE.names
-POINT_NUMBERS = NINE.numbers
-
 _ACTION_FIELD = 3
 _FIRST_OWED_FIELD = 8
 _OLDEST_DIALECT = 11  # It has one count of removals owed, and later ones have one for each side.
 
 
 def actions_of(move: Move) -> list[str]:
-    return [str(move.step), *(f"x{POINT_NAMES[point]}" for point in move.captures)]
+    return [str(move.step), *(f"x{move.board.names[point]}" for point in move.captures)]
 
 
 @dataclass(slots=True)
@@ -45,17 +41,21 @@ class ActionGame:
 
     @classmethod
     def _before_capture(cls, position: Position, owed: int) -> "ActionGame":
-        """Only what follows matters, so a stone of the mill goes back to the hand and is placed again."""
+        """Only what follows matters, so any step that could have closed the mill will do."""
         side = position.turn
-        for point in points_of(position.mover):
-            stones, in_hand = position.mover ^ 1 << point, position.mover_in_hand + 1
+        # A bar shows the step itself, and must arise again. Any other stone goes back to the hand.
+        slides = [(bar.target, bar.origin) for bar in position.barred if bar.touched & position.mover]
+        for origin, target in [*slides, *((None, point) for point in points_of(position.mover))]:
+            assert target is not None
+            step = Move(origin, target, (), position.board)
+            stones, in_hand = position.mover ^ step.touched, position.mover_in_hand + (origin is None)
             if side == "white":
                 before = position.replace(white=stones, white_in_hand=in_hand)
             else:
                 before = position.replace(black=stones, black_in_hand=in_hand)
-            turns = before.completions(Move(None, point))
+            turns = before.completions(step)
             if turns and len(turns[0].captures) == min(owed, position.other.bit_count()) > 0:
-                return cls(Game(before), [POINT_NAMES[point]])
+                return cls(Game(before), [str(step)])
         raise InvalidPositionError(
             f"the FEN has {side.capitalize()} take {counted(owed, 'stone')}, "
             f"which no mill on its board allows under {position.rules} rules"
@@ -64,7 +64,8 @@ class ActionGame:
     def turns(self) -> dict[tuple[str, ...], Move]:
         """Each legal way to finish the turn, by its remaining actions."""
         position = self.game.position
-        moves = position.completions(Move.parse(self.begun[0])) if self.begun else position.legal_moves()
+        step = Move.parse(self.begun[0], position.board) if self.begun else None
+        moves = position.completions(step) if step else position.legal_moves()
         done = len(self.begun)
         return {
             tuple(actions[done:]): move
@@ -80,12 +81,13 @@ class ActionGame:
         """Play an action, or several written as one, as in `d6-d5xc3`. A bad token changes nothing."""
         step, *captures = token.lower().split("x")
         actions = [*([step] if step else []), *(f"x{name}" for name in captures)]
-        if any(name not in POINT_NUMBERS for name in captures):
+        board = self.game.position.board
+        if any(name not in board.numbers for name in captures):
             raise ParseError(f"{quote(token)} is not an action: write it like d6, d6-d5 or xc3")
         if not self.begun:
             if not step:
                 raise IllegalMoveError(f"{token} is illegal: no mill has just been closed")
-            first = Move.parse(step)
+            first = Move.parse(step, board)
             turns = self.game.position.completions(first)
             if not turns or not turns[0].captures:
                 self.game.push(token)
@@ -112,7 +114,7 @@ def _orders(position: Position, move: Move) -> list[list[str]]:
     if len(move.captures) < 2:
         return [actions]
     # Checking a Move puts its captures in a legal order, and leaves one that is legal alone.
-    swapped = position.check(Move(move.origin, move.target, move.captures[::-1]))
+    swapped = position.check(Move(move.origin, move.target, move.captures[::-1], move.board))
     return [actions, actions_of(swapped)]
 
 

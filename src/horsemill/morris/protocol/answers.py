@@ -3,18 +3,16 @@
 import random
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from horsemill.morris.analysis.perfect import table_move
-from horsemill.morris.analysis.valuation import value_of
+from horsemill.morris.analysis.valuation import move_values, value_of
+from horsemill.morris.analysis.values import Evaluation, of_move, worth
 from horsemill.morris.engine import Engine
-from horsemill.morris.engine.results import END, PROVEN
+from horsemill.morris.engine.results import END, LARGEST_ESTIMATE, PROVEN, SURE_WIN
 from horsemill.morris.protocol.actions import ActionGame
 from horsemill.morris.protocol.settings import Limits
 from horsemill.morris.rules.move import Move
-
-if TYPE_CHECKING:
-    from horsemill.morris.tables import Tablebase
+from horsemill.morris.tables import Tablebase
 
 _TRAP_SECONDS = 0.2
 
@@ -23,7 +21,7 @@ def answer(
     state: ActionGame,
     limits: Limits,
     engine: Callable[[], Engine],
-    tables: "Tablebase | None",
+    tables: Tablebase | None,
     chance: random.Random | None,
     stop: threading.Event,
 ) -> list[str]:
@@ -33,7 +31,7 @@ def answer(
         return [f"info depth 0 score {ending}"]
     moves = list(dict.fromkeys(state.turns().values()))
     depth = nodes = 0
-    scores = _from_tables(state, moves, tables, limits, chance) if tables else None
+    scores = _from_tables(state, moves, tables, limits, chance, stop) if tables else None
     if scores is None:
         if chance:
             chance.shuffle(moves)
@@ -70,17 +68,31 @@ def score_text(score: int, white_to_move: bool) -> str:
 
 
 def _from_tables(
-    state: ActionGame, moves: list[Move], tables: "Tablebase", limits: Limits, chance: random.Random | None
+    state: ActionGame,
+    moves: list[Move],
+    tables: Tablebase,
+    limits: Limits,
+    chance: random.Random | None,
+    stop: threading.Event,
 ) -> dict[Move, int] | None:
     """The score of each move, best first, if the tables know them all."""
-    # The position before a FEN's pending capture is made up, so only those after each move are looked up.
-    scores = {}
-    for move in moves:
-        after = value_of(state.game.standing().play(move), tables)
-        if after.value is None:
+    standing, chosen = state.game.standing(), None
+    if not state.begun and tables.covers(standing.position):
+        known = move_values(standing, tables)
+        seconds = _TRAP_SECONDS if limits.seconds is None else min(limits.seconds / 2, _TRAP_SECONDS)
+        chosen = table_move(standing, tables, seconds=seconds, chance=chance, stop=stop)
+    else:
+        # The position before a FEN's pending capture is made up, so only those after each move are looked up.
+        afters = {move: standing.play(move) for move in moves}
+        if not all(tables.covers(after.position) for after in afters.values()):
             return None
-        forced = 0 if after.plies is None else END - after.plies - 1
-        scores[move] = forced if after.value == "loss" else -forced
-    seconds = _TRAP_SECONDS if limits.seconds is None else min(limits.seconds / 2, _TRAP_SECONDS)
-    chosen = None if state.begun else table_move(state.game, tables, seconds=seconds, chance=chance)
-    return dict(sorted(scores.items(), key=lambda item: (item[0] != chosen, -item[1])))
+        known = [of_move(move, value_of(after, tables, stop)) for move, after in afters.items()]
+    known.sort(key=lambda each: (each.move != chosen, -_score_of(each)))
+    return {each.move: _score_of(each) for each in known}
+
+
+def _score_of(known: Evaluation) -> int:
+    """A win whose length under the draw rules is not known can be no `mate`."""
+    if known.value is None:
+        return round(worth(known) * SURE_WIN)
+    return round(worth(known)) * (LARGEST_ESTIMATE if known.plies is None else END - known.plies)

@@ -3,39 +3,21 @@
 import json
 import random
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import BinaryIO
 
 from horsemill import __version__
 from horsemill.errors import HorsemillError, InputError, LimitError, ParseError
 from horsemill.morris.engine import Engine
 from horsemill.morris.protocol.actions import ActionGame
 from horsemill.morris.protocol.answers import answer, score_text
+from horsemill.morris.protocol.lines import MAX_LINE
 from horsemill.morris.protocol.settings import FULL_SKILL, Limits, Options
-from horsemill.morris.rules.draws import REPETITIONS
 from horsemill.morris.rules.game import Game
-from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
-from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.rules.wording import quote
 from horsemill.morris.tables import Tablebase
-
-MAX_LINE = 1 << 20
-
-
-def protocol_lines(stream: BinaryIO) -> Iterator[str]:
-    """Each line as it arrives. Any bytes are let through, and too long a line is cut just past the limit."""
-    while data := stream.readline(MAX_LINE + 1):
-        if len(data) > MAX_LINE:
-            while (rest := stream.readline(MAX_LINE)) and not rest.endswith(b"\n"):
-                pass
-            yield data.decode("latin-1")
-            continue
-        # Commands are ASCII, so UTF-16 without its zeros and its byte-order mark reads the same.
-        data = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-        yield from data.decode("utf-8", "replace").splitlines()
 
 
 class Server:
@@ -84,7 +66,7 @@ class Server:
 
     def _obey(self, line: str) -> None:
         if len(line) > MAX_LINE:
-            raise LimitError(f"a line has at most {MAX_LINE:,} bytes")
+            raise LimitError(f"a line has at most {MAX_LINE:,} characters")
         if not line.strip():
             return
         name, *words = line.split()
@@ -146,7 +128,7 @@ class Server:
         self._setup = fen, actions
 
     def _start(self, fen: str) -> ActionGame:
-        rules = self._options.rules
+        rules = self._options.variant.rules
         return ActionGame.from_fen(fen, rules) if fen else ActionGame(Game(rules=rules))
 
     def _state(self) -> ActionGame:
@@ -157,10 +139,7 @@ class Server:
         state = self._start(fen)
         for action in actions:
             state.play(action)
-        game, numbers = state.game, self._options.numbers
-        game.repetitions = REPETITIONS if self._options.switches["ThreefoldRepetitionRule"] else None
-        counts = [numbers["NMoveRule"], numbers["EndgameNMoveRule"] if _is_endgame(game.position) else 0]
-        game.quiet_plies = min(filter(None, counts), default=None)
+        state.game.draws = self._options.variant.draws
         return state
 
     def _go(self, words: list[str]) -> None:
@@ -225,7 +204,3 @@ class Server:
         with self._speaking:
             for line in lines:
                 self._output(line)
-
-
-def _is_endgame(position: Position) -> bool:
-    return min(position.white.bit_count(), position.black.bit_count()) == FEWEST_STONES

@@ -4,24 +4,27 @@ from dataclasses import dataclass
 
 from horsemill.errors import InputError, ParseError
 from horsemill.morris.engine.results import MAX_DEPTH
-from horsemill.morris.rules.draws import QUIET_PLIES
-from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
+from horsemill.morris.formats import Variant, is_rule, read_setting, with_settings
+from horsemill.morris.rules.boards import NINE, TWELVE
+from horsemill.morris.rules.draws import DrawRules
+from horsemill.morris.rules.rule_set import CLASSIC, MOST_STONES, Rules
+from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.rules.wording import quote
-
-STONES_EACH = CLASSIC.stones
 
 FULL_SKILL = 30
 _DAY_MS = 86_400_000
 _MOST_NODES = 10**18
 _MOVES_PLANNED = 30
+_FULL_BOARD_LOSES, _FULL_BOARD_DRAWS = 0, 4
 
 _RANGES = {
     "SkillLevel": (0, FULL_SKILL),
     "MoveTime": (0, _DAY_MS // 1000),
     "MoveTimeMs": (0, _DAY_MS),
-    "PiecesCount": (STONES_EACH, STONES_EACH),
-    "NMoveRule": (0, 10_000),
-    "EndgameNMoveRule": (0, 10_000),
+    "PiecesCount": (FEWEST_STONES, MOST_STONES),
+    "BoardFullAction": (_FULL_BOARD_LOSES, _FULL_BOARD_DRAWS),
+    "NMoveRule": (0, 1_000_000),
+    "EndgameNMoveRule": (0, 1_000_000),
 }
 _GO_RANGES = {
     "depth": (1, MAX_DEPTH),
@@ -33,66 +36,89 @@ _GO_RANGES = {
 }
 
 
+def _rule_values(rules: Rules, draws: DrawRules) -> dict[str, int]:
+    """Sanmill's rule options, as far as they can describe these rules."""
+    full_board_draws = rules.fills_board and rules.full_board == "draw"
+    return {
+        "PiecesCount": rules.stones,
+        "HasDiagonalLines": rules.board == TWELVE,
+        "MayMoveInPlacingPhase": rules.slide_early,
+        "MayFly": rules.flying,
+        "MayRemoveMultiple": rules.double_capture,
+        "MayRemoveFromMillsAlways": rules.take_from_mills,
+        "RestrictRepeatedMillsFormation": not rules.swing_back,
+        "BoardFullAction": _FULL_BOARD_DRAWS if full_board_draws else _FULL_BOARD_LOSES,
+        "ThreefoldRepetitionRule": draws.repetitions is not None,
+        "NMoveRule": draws.quiet_plies or 0,
+        "EndgameNMoveRule": draws.ending_quiet_plies or 0,
+    }
+
+
+def rule_options(rules: Rules, draws: DrawRules) -> dict[str, str]:
+    """What tells another engine of these rules: the options that differ from the protocol's defaults."""
+    is_sanmills = rules.board in (NINE, TWELVE)
+    values, usual = _rule_values(rules, draws), _rule_values(CLASSIC if is_sanmills else rules, DrawRules())
+    changed = {name: str(value).lower() for name, value in values.items() if value != usual[name]}
+    if "NMoveRule" in changed:
+        changed.setdefault("EndgameNMoveRule", changed["NMoveRule"])  # Sanmill's own would stay at 100.
+    return changed if is_sanmills else {"Rules": rules.name, **changed}
+
+
 class Options:
-    """Sanmill's names and meanings. `numbers` and `switches` hold the present values."""
+    """Sanmill's names and meanings. `numbers` and `switches` steer the search; the rest make `variant`."""
 
     def __init__(self, rules: Rules) -> None:
-        self.numbers = {
-            "SkillLevel": FULL_SKILL,
-            "MoveTime": 1,
-            "MoveTimeMs": 1000,
-            "PiecesCount": STONES_EACH,
-            "NMoveRule": QUIET_PLIES,
-            "EndgameNMoveRule": 0,
-        }
-        self.switches = {
-            "Shuffling": False,
-            "UsePerfectDatabase": True,
-            "MayFly": rules.flying,
-            "MayRemoveMultiple": rules.double_capture,
-            "MayRemoveFromMillsAlways": False,
-            "ThreefoldRepetitionRule": True,
-            "StrictFailurePolicy": False,
-        }
+        self.numbers = {"SkillLevel": FULL_SKILL, "MoveTime": 1, "MoveTimeMs": 1000}
+        self.switches = {"Shuffling": False, "UsePerfectDatabase": True, "StrictFailurePolicy": False}
         self.database_path = ""
+        self.variant = self._base = Variant(rules)
+        self._rule_changes: dict[str, str] = {}
 
     def lines(self) -> list[str]:
-        spins = [
-            f"option name {name} type spin default {value} min {_RANGES[name][0]} max {_RANGES[name][1]}"
-            for name, value in self.numbers.items()
-        ]
-        checks = [
-            f"option name {name} type check default {str(on).lower()}" for name, on in self.switches.items()
-        ]
-        return [*spins, *checks, "option name PerfectDatabasePath type string default <empty>"]
+        values = {**self.numbers, **self.switches, **_rule_values(self.variant.rules, self.variant.draws)}
+        kinds = {
+            name: "spin default {} min {} max {}".format(value, *_RANGES[name])
+            if name in _RANGES
+            else f"check default {str(value).lower()}"
+            for name, value in values.items()
+        }
+        kinds |= {
+            "Rules": f"string default {self.variant.rules}",
+            "PerfectDatabasePath": "string default <empty>",
+        }
+        return [f"option name {name} type {kind}" for name, kind in kinds.items()]
 
     def set(self, asked: str, text: str) -> str:
         """Set an option named in any letter case, and return its proper name."""
-        names = {name.lower(): name for name in (*self.numbers, *self.switches, "PerfectDatabasePath")}
-        name = names.get(asked.lower())
-        if name is None:
-            raise InputError(f"there is no option {quote(asked)}: `uci` lists them")
+        usual = _rule_values(self._base.rules, self._base.draws)
+        known = (*self.numbers, *self.switches, *usual, "Rules", "PerfectDatabasePath")
+        name = next((name for name in known if name.lower() == asked.lower()), None)
         if name in self.numbers:
             self.numbers[name] = _number(name, text, *_RANGES[name])
             if name == "MoveTime":
                 self.numbers["MoveTimeMs"] = 1000 * self.numbers[name]
-        elif name not in self.switches:
+        elif name in self.switches:
+            self.switches[name] = _switch(name, text)
+        elif name == "PerfectDatabasePath":
             self.database_path = "" if text == "<empty>" else text
-        elif text.lower() not in ("true", "false"):
-            raise ParseError(f"{name} is true or false, not {quote(text)}")
-        elif name == "MayRemoveFromMillsAlways" and text.lower() == "true":
-            raise InputError(f"{name} belongs to another variant, and stays false")
+        elif name == "Rules":
+            self.variant = self._base = Variant(Rules.named(text), self.variant.draws)
+            self._rule_changes = {}
+        elif name in usual:
+            value = _number(name, text, *_RANGES[name]) if name in _RANGES else _switch(name, text)
+            self._change_rule(name, text, is_change=value != usual[name])
+        elif is_rule(asked) and (setting := read_setting(f"{asked} = {text}")):
+            self._change_rule(*setting, is_change=True)  # Of another variant, and accepted only if it is off.
         else:
-            self.switches[name] = text.lower() == "true"
-        return name
+            raise InputError(f"there is no option {quote(asked)}: `uci` lists them")
+        return name or asked
 
-    @property
-    def rules(self) -> Rules:
-        wanted = self.switches["MayFly"], self.switches["MayRemoveMultiple"]
-        for rules in RULE_SETS[:3]:
-            if (rules.flying, rules.double_capture) == wanted:
-                return rules
-        raise InputError("no rule set has MayRemoveMultiple without MayFly")
+    def _change_rule(self, name: str, text: str, is_change: bool) -> None:
+        """Only changes are kept, since `HasDiagonalLines false` must not replace the board of `six`."""
+        changes = {each: value for each, value in self._rule_changes.items() if each != name}
+        if is_change:
+            changes[name] = text
+        self.variant, self._rule_changes = with_settings(self._base, changes), changes
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,8 +160,13 @@ def _share_of_clock(given: dict[str, int], side: str) -> int | None:
     return min(left // given.get("movestogo", _MOVES_PLANNED) + given.get(f"{side}inc", 0), left // 2)
 
 
+def _switch(name: str, text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise ParseError(f"{name} is true or false, not {quote(text)}")
+    return text.lower() == "true"
+
+
 def _number(name: str, text: str, least: int, most: int) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
-        wanted = str(least) if least == most else f"a whole number from {least} to {most}"
-        raise ParseError(f"{name} must be {wanted}, not {quote(text)}")
+        raise ParseError(f"{name} must be a whole number from {least} to {most}, not {quote(text)}")
     return int(text)
