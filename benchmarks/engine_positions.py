@@ -1,10 +1,10 @@
 """How often the engine, without tables, keeps the perfect value of a test position.
 
-    python benchmarks/engine_positions.py make FILE [--count 2000] [--seed 1]    (needs the classic tables)
+    python benchmarks/engine_positions.py make FILE [--count 2000] [--seed 1]    (needs the tables)
     python benchmarks/engine_positions.py test FILE [--seconds 0.1 | --nodes N]
 
-Test positions are not yet lost and have a move that spoils the value. They come from the first 70 plies of
-games whose players pick any value-keeping move, but play 5% of their moves at random.
+Both take `--rules`. Test positions are not yet lost and have a move that spoils the value. They come from the
+first 70 plies of games whose players pick any value-keeping move, but play 5% of their moves at random.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from horsemill.morris import Position, Tablebase
+from horsemill.morris import CLASSIC, Position, Rules, Tablebase
 from horsemill.morris.engine import Engine
 
 PLIES = 70
@@ -22,10 +22,10 @@ RANDOM_SHARE = 0.05
 FLOOR = 0.95
 
 
-def game_positions(tables, chance):
+def game_positions(tables, chance, rules=CLASSIC):
     """Without end, each position of such games with its value and the moves that keep it."""
     while True:
-        position = Position.start()
+        position = Position.start(rules)
         for _ in range(PLIES):
             if position.is_over():
                 break
@@ -42,7 +42,7 @@ def make(arguments):
     with Tablebase.open() as tables:
         rows = (
             f"{position}\t{value}\t{' '.join(map(str, keeping))}\n"
-            for position, value, keeping in game_positions(tables, chance)
+            for position, value, keeping in game_positions(tables, chance, arguments.rules)
             # Neighbours in a game are alike, so only some are taken.
             if len(keeping) < len(position.legal_moves()) and chance.random() < arguments.share
         )
@@ -57,7 +57,7 @@ def test(arguments):
     cpu, wall = time.process_time(), time.perf_counter()
     for row in arguments.file.read_text().splitlines():
         text, value, keeping = row.split("\t")
-        position = Position.parse(text)
+        position = Position.parse(text, arguments.rules)
         engine.clear()
         result = engine.search(position, **limit)
         for kind in ("all", f"{'placing' if position.mover_in_hand else 'moving'}, {value}"):
@@ -77,6 +77,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=["make", "test"])
     parser.add_argument("file", type=Path)
+    parser.add_argument("--rules", type=Rules.named, default=CLASSIC)
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--share", type=float, default=0.4, help="of a game's test positions to take")
     parser.add_argument("--seed", type=int, default=1)

@@ -12,11 +12,8 @@ from itertools import islice
 
 from engine_positions import game_positions
 
-from horsemill.morris import Game, Player, Position, Tablebase
-from horsemill.morris.rules.boards import NINE
+from horsemill.morris import CLASSIC, Game, Player, Position, Tablebase
 from horsemill.morris.rules.stones import mask_of
-
-POINTS = NINE.points
 
 
 def won_in_games(tables, chance):
@@ -28,7 +25,7 @@ def won_in_games(tables, chance):
 def won_boards(tables, chance):
     while True:
         white, black = chance.randint(3, 9), chance.randint(3, 9)
-        points = chance.sample(POINTS, white + black)
+        points = chance.sample(CLASSIC.board.points, white + black)
         position = Position(mask_of(points[:white]), mask_of(points[white:]), chance.random() < 0.5)
         if tables.probe(position).value == "win":
             yield position
