@@ -167,7 +167,7 @@ def test_a_stopped_match_saves_its_games_beside_an_earlier_file_and_ends_its_gue
         next(line for line in host.stderr if line == "stalling\n")
         family = psutil.Process(host.pid).children(recursive=True)
         host.send_signal(getattr(signal, name))
-        report = json.loads(host.stdout.readline())
+        report = json.loads(host.communicate()[0])
     assert (host.returncode, len(report["games"]), report["file"]) == (130, 1, "games.partial.pgn")
     assert Game.parse(Path("games.partial.pgn").read_text()).is_over()
     assert Path("games.pgn").read_text() == "earlier"

@@ -194,7 +194,7 @@ def test_tables_give_the_quickest_win(endings):
         ("frobnicate", "unknown command"),
         ("position", "write a position as"),
         ("position fen moves a1", "write a position as"),
-        ("position fen ***", "three rings"),
+        ("position fen ***", "rings of 8"),
         (f"position fen {OWED.replace('OOO', 'OO*').replace('r 3', 'r 2')}", "no mill"),
         (f"position fen {OWED.replace('1 0 -1', '0 1 -1')}", "not to act"),
         ("position startpos moves a1 a1", "action 2: a1 is illegal"),
