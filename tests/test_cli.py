@@ -118,7 +118,12 @@ def test_a_closed_pipe_ends_without_a_traceback(words):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("horsemill ch", "chase"), ("horsemill chase odds --white-p", "--white-policy")]
+    ("typed", "offered"),
+    [
+        ("horsemill cha", "chase"),
+        ("horsemill morris show --rules mo", "morabaraba"),
+        ("horsemill chase odds --white-p", "--white-policy"),
+    ],
 )
 def test_shell_completion(typed, offered):
     shell = {"_HORSEMILL_COMPLETE": "bash_complete", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}

@@ -86,6 +86,7 @@ def record(white, black):
     [
         ("cp1251", "Иванов", "Петров"),
         ("koi8-r", "Иванов", "Петров"),
+        ("cp1253", "Γιώργος", "Νίκος"),
         ("gbk", "张三丰", "陈小明"),
         ("big5", "陳大文", "黃志強"),
         ("cp932", "山田太郎", "佐藤"),
@@ -97,7 +98,8 @@ def record(white, black):
 )
 def test_names_keep_their_letters(encoding, white, black):
     text = record(white, black)
-    assert decode(text.encode(encoding), "f") == text
+    for whole in (text, text + record("Ann", "Bob") * 300, record("Ann", "Bob") * 3000 + text):
+        assert decode(whole.encode(encoding), "f") == whole
 
 
 def test_the_first_name_may_come_after_any_amount_of_ascii():

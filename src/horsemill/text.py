@@ -6,6 +6,7 @@ chardet names the encoding, unless the caller does.
 import codecs
 import contextlib
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from horsemill.errors import InputError, LimitError, ParseError, system_cause
 
 _PIECE = 1 << 17
 _END_OF_FILE = b"\x1a"  # Ctrl-Z, which some Windows tools append
+_PLAIN_LINES = re.compile(rb"^[^\0\n\x80-\xff]*+\n", re.MULTILINE)
 
 
 def source_name(path: str) -> str:
@@ -91,8 +93,9 @@ def _decoded(pieces: Iterable[bytes], name: str, encoding: str | None) -> Iterat
     try:
         for piece in pieces:
             # ASCII is the start of text in any encoding, so the question stays open for the next piece.
-            if not decoder and (encoding := _detected(piece, name)) != "ascii":
-                decoder = codecs.getincrementaldecoder(encoding)()
+            if not decoder:
+                encoding = _detected(piece, name)
+                decoder = None if encoding == "ascii" else codecs.getincrementaldecoder(encoding)()
             text = endings.decode(decoder.decode(piece) if decoder else piece.decode("ascii"))
             # Files joined end to end carry a mark at each join.
             yield text.replace("\ufeff", "").replace(_END_OF_FILE.decode(), "")
@@ -106,7 +109,8 @@ def _decoded(pieces: Iterable[bytes], name: str, encoding: str | None) -> Iterat
 def _detected(data: bytes, name: str) -> str:
     import chardet
 
-    data = data.removesuffix(_END_OF_FILE)
+    # Among pages of moves a name would weigh nothing, so the library is shown the lines that can tell.
+    data = (data if data.isascii() else _PLAIN_LINES.sub(b"", data)).removesuffix(_END_OF_FILE)
     found = chardet.detect(
         data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, compat_names=False
     )

@@ -1,6 +1,7 @@
 """`show`, `perft` and `convert`."""
 
 import errno
+import io
 import json
 import os
 import sys
@@ -129,6 +130,7 @@ def test_convert_says_what_is_left_out(morris):
         (["show"], "give a POSITION"),
         (["show", LINE, "--file", "list.txt"], "not both"),
         (["show", "missing.txt"], "neither a file nor a position"),
+        *((["show", name], "neither a file") for name in ("d6.txt", "12", "my game.pgn")),
         (["show", "x" * 5000], "neither a file nor a position"),
         (["show", "b1 a2"], "legal under three rules (--rules three)"),
         (["show", "empty"], "empty: no game found"),
@@ -206,3 +208,12 @@ def test_a_full_disk_is_named_and_costs_no_file(morris, tmp_path, monkeypatch, c
 
 def test_an_older_fen_comes_with_a_warning(morris):
     assert "Sanmill no longer reads fen12" in morris("convert", LINE, "--to", "fen12")[2]
+
+
+def test_a_pipe_with_bad_games_does_not_replace_the_file_that_it_may_carry(morris, tmp_path, monkeypatch):
+    before = (tmp_path / "games.pgn").read_bytes()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(before)))
+    status, _, err = morris("convert", "-", "--out", "games.pgn")
+    assert (status, (tmp_path / "games.pgn").read_bytes()) == (2, before)
+    assert "games.partial.pgn" in err
+    assert len(objects(morris("convert", "games.partial.pgn", "--json")[1])) == 2

@@ -9,8 +9,8 @@ import click
 from horsemill.cli.morris.inputs import read_game_file
 from horsemill.cli.morris.options import record_rules_option
 from horsemill.cli.options import encoding_option, examples, json_option
-from horsemill.cli.output import check_out, warn
-from horsemill.files import write_atomically
+from horsemill.cli.output import check_out, note, warn
+from horsemill.files import save_partial, write_atomically
 from horsemill.morris.formats import WRITERS
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.rule_set import Rules
@@ -42,8 +42,8 @@ def command(
 ) -> int:
     """Check the games in FILE and write them in another format.
 
-    FILE holds PGN, PlayOK records, move lists or positions; - is standard input, and one position may be
-    typed in its place. A bad game is reported, the others are converted, and the exit status is 2.
+    FILE holds PGN, PlayOK records, move lists or positions; - is standard input, and a position or moves
+    may be typed in its place. A bad game is reported, the others are converted, and the exit status is 2.
     """
     check_out(out, file, suffixes=_suffixes(format, as_json))
     inputs = read_game_file(file, rules, encoding)
@@ -53,7 +53,11 @@ def command(
             # A file made by redirection is UTF-8 whatever the console's encoding, so that no name is lost.
             click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
     elif data := b"".join(text.encode() for text in texts):
-        write_atomically(out, data)
+        # A pipe may carry the very file that --out names, and its bad games would be gone.
+        if file == "-" and inputs.status:
+            note(f"horsemill: the good games are in {save_partial(out, data)}")
+        else:
+            write_atomically(out, data)
     return inputs.status
 
 

@@ -23,7 +23,8 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _OnError = Callable[[InputError], None]
 
 _TYPED_MOVES = re.compile(
-    r"""[\s\["']*+(?:position\s|startpos\s|\w+\s"|\(\d,|(?:\d+\.+\s*)?(?:[a-i]\d|\d\d?)(?:[-x]\w+)*+["']?(?:[\s,]|$))""",
+    r"""[\s\["']*+(?:position\s|startpos\s|\w+\s"|\(\d,|\d\d?[\s,]+\d|\d+\.+\s*\d"""
+    r"""|(?:\d+\.+\s*)?[a-i]\d(?:[-x]?[a-i]\d)*+["']?(?:[\s,]|$))""",
     re.IGNORECASE,
 )
 
@@ -138,10 +139,15 @@ def _is_notation(text: str) -> bool:
 
 
 def _typed(text: str, rules: Rules | None) -> list[Game]:
-    if not _is_notation(text):
-        start = Position.start(rules or CLASSIC)
-        raise InputError(f"{quote(text)} is neither a file nor a position like '{start}' or moves")
-    return list(formats.read_pasted(text, rules))
+    is_notation = _is_notation(text)
+    try:
+        if is_notation or " " in text:
+            return list(formats.read_pasted(text, rules))
+    except InputError:
+        if is_notation:
+            raise
+    start = Position.start(rules or CLASSIC)
+    raise InputError(f"{quote(text)} is neither a file nor a position like '{start}' or moves")
 
 
 def _lines(path: str, encoding: str | None) -> Iterator[str]:

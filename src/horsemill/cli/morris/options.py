@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 import click
-from click.shell_completion import CompletionItem
 
 from horsemill.errors import InputError
 from horsemill.morris.rules.rule_set import CLASSIC, RULE_SETS, Rules
@@ -17,22 +16,20 @@ _RULES_HELP = (
 )
 
 
-class _RulesType(click.ParamType):
-    name = "rules"
-
-    def convert(self, value: str | Rules, param: click.Parameter | None, ctx: click.Context | None) -> Rules:
-        try:
-            return Rules.named(value)
-        except InputError as error:
-            self.fail(error.cause, param, ctx)
-
-    def shell_complete(
-        self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
-        return [CompletionItem(name) for name in _NAMES if name.startswith(incomplete.lower())]
+def _as_rules(context: click.Context, parameter: click.Parameter, name: str | None) -> Rules | None:
+    try:
+        return None if name is None else Rules.named(name)
+    except InputError as error:
+        raise click.BadParameter(error.cause) from None
 
 
-_rules_option = partial(click.option, "--rules", type=_RulesType(), metavar="NAME[,SWITCH=VALUE...]")
+def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    return [name for name in _NAMES if name.startswith(typed.lower())]
+
+
+_rules_option = partial(
+    click.option, "--rules", metavar="NAME[,SWITCH=VALUE...]", callback=_as_rules, shell_complete=_complete
+)
 rules_option = _rules_option(default=CLASSIC.name, show_default=True, help=f"The rule set: {_RULES_HELP}")
 record_rules_option = _rules_option(
     help=f"The rule set: {_RULES_HELP}  "

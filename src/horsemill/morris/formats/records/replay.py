@@ -1,6 +1,7 @@
 """Play a record's moves, comments and variations into a game, checking every move."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import islice
 
 from horsemill.errors import InputError, ParseError
@@ -41,7 +42,7 @@ class _Replay:
         self._plies_numbered = 0
 
     def run(self, tokens: list[Token]) -> None:
-        actions = {
+        actions: dict[str, Callable[[Token], None]] = {
             "word": self._move,
             "number": self._number,
             "glyph": self._glyph,

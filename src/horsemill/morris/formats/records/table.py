@@ -6,6 +6,7 @@ import re
 from horsemill.errors import ParseError
 from horsemill.morris.formats.records.dialects import lines_of_record
 
+_LONGEST_BROKEN_ROW = 2000
 _SEPARATORS = "\t;|,"
 _HEADS = {
     "white": re.compile(r"w|white(?:'?s)?(?: moves?)?|wei(?:ss|ß)"),
@@ -35,6 +36,12 @@ class Table:
         }
         is_table = {"white", "black"} <= columns.keys() or ("moves" in columns and all(heads[:2]))
         return cls(separator, heads, columns) if is_table else None
+
+    def ends_inside_a_cell(self, row: str) -> bool:
+        """Whether a quoted cell goes on in the next line: it would swallow a further cell."""
+        return (
+            len(row) < _LONGEST_BROKEN_ROW and _cells(f"{row}{self._separator}x", self._separator)[-1] != "x"
+        )
 
     def lines_of(self, row: str) -> list[str] | None:
         """The row in the usual notation, or None if the line is no row of this table."""

@@ -30,9 +30,11 @@ class Token(NamedTuple):
     line: int
 
 
+LONGEST_MOVE = 40
 _TOKEN = re.compile(
     rf"""[\s,]*+(?:
-        (?P<result>(?:{RESULT})(?![\w]))
+        [*_`]{{1,3}}+(?P<marked>[^\W_][^\s*_`]{{0,{LONGEST_MOVE}}}+)[*_`]{{1,3}}+
+      | (?P<result>(?:{RESULT})(?![\w]))
       | (?P<number>[0-9]{{1,6}}(?:[.…]++(?:\ ?(?:\.\.++|…))?|:(?!\S)))
       | (?P<pairs>{RING_AND_INDEX})
       | (?P<word>[^\s,.…!?$(){{}}\[\];]++)
@@ -43,7 +45,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _UNFINISHED_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"[^\]]*+)?)?')
-LONGEST_MOVE = 40
 _LONGEST_BROKEN_TAG = 500
 _DIGITS = re.compile("[0-9]{1,6}")
 _RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+|```+\w*+")
@@ -75,7 +76,7 @@ def tokenize(lines: Iterable[tuple[int, str]], board: Board) -> Iterator[Token]:
 
 
 class _Scanner:
-    """Keeps what may run over several lines: a comment, a tag broken by an editor, a grid."""
+    """Keeps what may run over several lines: a comment, a tag broken by an editor, a grid, a table's row."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
@@ -85,6 +86,7 @@ class _Scanner:
         self._broken_tag: Token | None = None
         self._grid: Rows | None = None
         self._table: Table | None = None
+        self._broken_row: Token | None = None
         self._after_blank = self._below_moves = False
         self._open_variations = 0
 
@@ -99,6 +101,11 @@ class _Scanner:
         return bool(last and last.kind == "word" and _DIGITS.fullmatch(last.text))
 
     def feed(self, line: str, number: int) -> None:
+        if self._broken_row:
+            line, number, self._broken_row = f"{self._broken_row.text} {line}", self._broken_row.line, None
+        if self._table and self._comment is None and self._table.ends_inside_a_cell(line):
+            self._broken_row = Token("row", line, number)
+            return
         if self._grid and self._grid.take(line):
             return
         if self._broken_tag and line.strip() and not line.lstrip().startswith("["):
@@ -114,6 +121,10 @@ class _Scanner:
     def finish(self) -> None:
         if self._grid:
             self.tokens.append(Token("position", self._grid.text, self._grid.number))
+        if self._broken_row:
+            self.tokens.append(
+                Token("error", "the cell opened by '\"' is never closed", self._broken_row.line)
+            )
         if self._broken_tag:
             self._bad_tag(self._broken_tag.text, self._broken_tag.line)
         if self._comment is not None:
@@ -176,6 +187,8 @@ class _Scanner:
                     add(Token(kind, match[kind], number))
                 elif kind in ("open", "close", "dots"):
                     self._read_mark(Token(kind, match[kind], number))
+                elif kind == "marked":  # in Markdown's bold or italics
+                    self._scan(match[kind], 0, number)
                 elif kind == "pairs":
                     add(_from_pairs(match[kind], number))
                 elif kind == "stray":
