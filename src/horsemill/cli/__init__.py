@@ -28,7 +28,7 @@ morris = LazyGroup(
     package="horsemill.cli.morris",
     names=[
         *("show", "analyze", "review", "puzzles", "play", "convert", "perft"),
-        *("solve", "verify", "stats", "engine", "match"),
+        *("solve", "verify", "stats", "engine", "match", "dataset"),
     ],
     help="Nine Men's Morris: rules, perfect play, review and an opponent.",
     example='horsemill morris analyze ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"',

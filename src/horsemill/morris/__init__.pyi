@@ -14,6 +14,11 @@ from .analysis.values import MoveValue as MoveValue
 from .formats.pasted import read_pasted as read_pasted
 from .formats.positions.reader import read_positions as read_positions
 from .formats.records.reader import read_games as read_games
+from .learning.batch import GameBatch as GameBatch
+from .learning.dataset import dataset as dataset
+from .learning.encoding import actions_of as actions_of
+from .learning.encoding import observations as observations
+from .learning.environment import environment as environment
 from .rules.board import Board as Board
 from .rules.draws import DrawRules as DrawRules
 from .rules.draws import Standing as Standing
