@@ -36,7 +36,7 @@ from horsemill.morris.rules.rule_set import Rules
     type=click.Choice(["even", "play"], case_sensitive=False),
     default="even",
     show_default=True,
-    help="Draw every position with the same chance, or from games of random moves.",
+    help="Draw evenly from the positions with no stone in hand, or from whole games of random moves.",
 )
 @click.option(
     "--test-share",

@@ -1,5 +1,6 @@
 """Positions labelled from the tables, to train and test a model on."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -10,13 +11,16 @@ from horsemill.machine import Progress, available_memory, format_bytes
 from horsemill.morris.learning import sampling
 from horsemill.morris.learning.keys import Longs, fields_of
 from horsemill.morris.learning.labels import Labels, label
-from horsemill.morris.rules.rule_set import CLASSIC, Rules
+from horsemill.morris.rules.rule_set import CLASSIC, MOST_STONES, Rules
 from horsemill.morris.rules.stones import FEWEST_STONES
 from horsemill.morris.tables import Tablebase
+from horsemill.morris.tables.format.catalog import why_unsolvable
+from horsemill.morris.tables.format.folder import solve_command
+from horsemill.morris.tables.format.subspace import Subspace
 
 TEST_SHARE = 0.1
 _BYTES_A_POSITION = 500
-_POSITIONS_A_PROBE = 1 << 17
+_POSITIONS_A_PROBE = 1 << 18
 _DRAWING_SHARE = 0.1
 
 
@@ -35,10 +39,11 @@ def dataset(
     """The arrays of `horsemill morris dataset`, by name: `count` positions, of which no two are symmetric.
 
     They come from the endings with at most `stones` a side, or else from every table that has been built.
+    `even` draws from the positions with no stone in hand, and `play` from games of random moves.
     """
     rules, tables = Rules.named(rules), tables or Tablebase.open()
     _check(count, source, test_share)
-    sizes = _sizes(tables, rules, stones)
+    sizes = _sizes(tables, rules, stones, source)
     if count > sum(sizes.values()):
         raise LimitError(f"{count:,} positions: these tables hold only {sum(sizes.values()):,} that differ")
     progress("drawing positions", 0)
@@ -71,40 +76,55 @@ def _check(count: int, source: str, test_share: float) -> None:
         raise LimitError(f"{count:,} positions need about {format_bytes(needed)}, more memory than is free")
 
 
-def _sizes(tables: Tablebase, rules: Rules, stones: int | None) -> dict[sampling.Material, int]:
+def _sizes(tables: Tablebase, rules: Rules, stones: int | None, source: str) -> dict[sampling.Material, int]:
     """For each material to draw from, how many positions with it are no images of each other."""
     if stones is not None and not FEWEST_STONES <= stones <= rules.stones:
         raise InputError(
             f"a side has {FEWEST_STONES} to {rules.stones} stones under {rules} rules, not {stones}"
         )
+    if why := why_unsolvable(rules):
+        raise InputError(why)
     built = {
         (one.mover, one.other, one.mover_in_hand, one.other_in_hand): one.wins + one.draws + one.losses
         for one in tables.census(rules)
+        # Scattered at random, stones that are still being placed seldom stand as they could in a game.
+        if source == "play" or not (one.mover_in_hand or one.other_in_hand)
     }
     sides = range(FEWEST_STONES, (stones or 0) + 1)
-    wanted = [(own, other, 0, 0) for own in sides for other in sides] or list(built)
-    if not wanted or not built.keys() >= set(wanted):
-        what = f"all the endings of up to {stones} stones" if stones else "any table"
-        command = "horsemill morris solve" + f" --rules {rules}" * (rules != CLASSIC)
-        command += f" --stones {stones}" if stones else ""
-        raise MissingTableError(
-            f"does not hold {what} for {rules} rules: run `{command}`", str(tables.folder)
+    wanted = [
+        (own, other, 0, 0) for own in sides for other in sides if own + other <= len(rules.board.points)
+    ]
+    if not built or not built.keys() >= set(wanted):
+        what = f"the endings of up to {stones} stones" if stones else "the tables"
+        command = solve_command(
+            tables.folder, Subspace(stones, stones, 0, 0, rules) if stones else None, rules
         )
-    return {material: built[material] for material in wanted}
+        raise MissingTableError(f"{what} for {rules} rules are not built: run `{command}`")
+    return {material: built[material] for material in wanted or built}
 
 
 def _labels(keys: Longs, tables: Tablebase, rules: Rules, threads: int | None, progress: Progress) -> Labels:
-    # Positions with the same material go together, so that a table is seldom unpacked twice.
-    order = np.argsort(sampling.material_of(keys), kind="stable").astype(np.int32)
-    parts = []
-    for first in range(0, len(keys), _POSITIONS_A_PROBE):
-        progress("reading the tables", _DRAWING_SHARE + (1 - _DRAWING_SHARE) * first / len(keys))
-        rows = order[first : first + _POSITIONS_A_PROBE]
+    value, plies = np.empty(len(keys), np.int8), np.empty(len(keys), np.int16)
+    parts, done = [], 0
+    for rows in _neighbours(keys):
+        progress("reading the tables", _DRAWING_SHARE + (1 - _DRAWING_SHARE) * done / len(keys))
         part = label(keys[rows], tables, rules, threads)
-        parts.append(part._replace(keep_row=rows[part.keep_row]))
-    value, plies, *kept = map(np.concatenate, zip(*parts, strict=True))
-    back, by_row = np.argsort(order), np.argsort(kept[0], kind="stable")
-    return Labels(value[back], plies[back], *(array[by_row] for array in kept))
+        value[rows], plies[rows] = part.value, part.plies
+        parts.append((rows[part.keep_row], part.keep_action, part.keep_taken))
+        done += len(rows)
+    kept = [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
+    by_row = np.argsort(kept[0], kind="stable")
+    return Labels(value, plies, *(array[by_row] for array in kept))
+
+
+def _neighbours(keys: Longs) -> Iterator[NDArray[np.int32]]:
+    """The rows in groups whose moves lead to the same tables, since most of the work is unpacking those."""
+    mover, other, mover_in_hand, other_in_hand = fields_of(sampling.material_of(keys))
+    totals = mover + mover_in_hand, other + other_in_hand
+    pairs = np.maximum(*totals) * (MOST_STONES + 1) + np.minimum(*totals)
+    for pair in np.flatnonzero(np.bincount(pairs)):
+        rows = np.flatnonzero(pairs == pair).astype(np.int32)
+        yield from np.array_split(rows, 1 + len(rows) // _POSITIONS_A_PROBE)
 
 
 def _scrambled(keys: Longs) -> NDArray[np.float64]:

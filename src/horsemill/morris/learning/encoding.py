@@ -31,8 +31,8 @@ def observations(
 ) -> NDArray[np.float32]:
     """For each position, given as to `Tablebase.probe_many`, a row of 2P + 4 numbers.
 
-    They are 1 or 0 for the mover's stone on each point, the same for the other side, the two hands, the stones
-    that the mover has yet to take in this turn, and the count of quiet plies.
+    They are 1 or 0 for the mover's stone on each point, the same for the other side, the two hands, the
+    stones that the mover has yet to take in this turn, and the count of quiet plies.
     """
     points = len(Rules.named(rules).board.points)
     own, theirs, *counts = np.broadcast_arrays(

@@ -1,4 +1,4 @@
-"""The kernels of a batch of games. `book` is the engine's rulebook, and `games` an array of `GAME` records."""
+"""The kernels of a batch of games. `book` is the engine's rulebook, and `games` are `GAME` records."""
 
 import math
 from typing import Any
