@@ -45,11 +45,31 @@ ROWS = {
     "best": Row(16, None, 3, 10, ("--white-policy", "best")),
 }
 
+
+class FileRow(NamedTuple):
+    black: str
+    """The lines of Black's table, against two kings on 8x8."""
+    floor: float = 0
+    aim: float = 0
+    """Without an aim there is no peer, and the floor is MOST_FILE_BYTES of memory."""
+    white: str = 'pieces = ["king@a1", "king@h1"]'
+
+
+MOST_FILE_BYTES = 4e9
+FILE_ROWS = {
+    "two": FileRow('pieces = ["knight@d8"]', 3, 15),
+    "two-best": FileRow('pieces = ["knight@d8"]\npolicy = "best"', 2, 10),
+    "four": FileRow('pieces = ["knight@a8", "knight@h8"]'),
+    "four-unlike": FileRow('pieces = ["knight@a8", "queen@h8"]', white='pieces = ["king@a1", "rook@h1"]'),
+}
+
 # Timed without a peer: the pieces, the boards, and any more options.
 SIZES = [
     ("king", "knight", (16, 24, 48), ""),
     ("king", "knight", (128,), "--torus"),
     ("queen", "knight", (8, 32), ""),
+    ("rook", "knight", (32,), ""),
+    ("rook", "knight", (32,), "--holes c5,k20,r9"),
     ("king", "knight", (8, 32), "--white-policy best"),
     ("knight", "queen", (8, 16), "--white-policy best"),
     ("wazir", "R2", (32,), "--white-policy best --black-policy best"),
@@ -102,6 +122,10 @@ def measure_peer(row, game):
             for name in ("scipy", "storm")
         ]
         return min(runs, key=lambda run: run.wall)
+    return measure_storm(game)
+
+
+def measure_storm(game):
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "chase.prism")
         model.write_bytes(subprocess.check_output([*HORSEMILL, "export", *game]))
@@ -135,13 +159,44 @@ def race(name):
     peer = measure_peer(row, game)
     ours = measure("horsemill", *HORSEMILL, "odds", *game, "--json")
     same_game = row.peer_side in (None, row.side) and "--holes" not in game
-    if same_game and abs(ours.answer["white"] - peer.answer["p_white"]) > 1e-4:
+    if same_game:
+        check_answers(ours, peer)
+    show_ratios(ours, peer, row)
+    most_bytes = peer.peak_bytes / 10 if name == "32" else row.most_bytes
+    return peer.wall >= row.floor * ours.wall and ours.peak_bytes < most_bytes
+
+
+def race_file(name):
+    row = FILE_ROWS[name]
+    print(f"{row.white} against {' '.join(row.black.splitlines())}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "game.toml")
+        command = [*HORSEMILL, "odds", "--game", path, "--json"]
+        path.write_text(
+            'board = "3x3"\n[white]\npieces = ["K", "K"]\n[black]\npieces = ["N"]\npolicy = "best"'
+        )
+        run_once(command)  # Compiles the kernels, if this is their first use.
+        path.write_text(f"[white]\n{row.white}\n[black]\n{row.black}\n")
+        ours = measure("horsemill", *command)
+        if not row.aim:
+            print(f"  floor 4 GB, aim 60 s and 1 GB; bound {ours.answer['error_bound']:.1e}")
+            return ours.peak_bytes < MOST_FILE_BYTES
+        peer = measure_storm(["--game", path])
+    check_answers(ours, peer)
+    show_ratios(ours, peer, row)
+    return peer.wall >= row.floor * ours.wall
+
+
+def check_answers(ours, peer):
+    side = "black" if "p_black" in peer.answer else "white"
+    if abs(ours.answer[side] - peer.answer[f"p_{side}"]) > 1e-4:
         sys.exit(f"the answers differ: {ours.answer} and {peer.answer}")
+
+
+def show_ratios(ours, peer, row):
     speed = f"{peer.wall / ours.wall:.2f} times as fast (CPU {peer.cpu / ours.cpu:.2f})"
     memory = f"{ours.peak_bytes / peer.peak_bytes:.3f} of the memory"
     print(f"  {speed}; floor {row.floor}, aim {row.aim}; {memory}; bound {ours.answer['error_bound']:.1e}")
-    most_bytes = peer.peak_bytes / 10 if name == "32" else row.most_bytes
-    return peer.wall >= row.floor * ours.wall and ours.peak_bytes < most_bytes
 
 
 def time_sizes():
@@ -154,7 +209,8 @@ def time_sizes():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; all by default")
+    races = dict.fromkeys(ROWS, race) | dict.fromkeys(FILE_ROWS, race_file)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(races)}; all by default")
     parser.add_argument("--storm", metavar="MODEL", help="only run Storm on an exported model")
     parser.add_argument("--sizes", action="store_true", help="only time other games and boards, with no peer")
     arguments = parser.parse_args()
@@ -162,9 +218,9 @@ def main():
         return time_sizes()
     if arguments.storm:
         return check_with_storm(arguments.storm)
-    if unknown := set(arguments.rows) - set(ROWS):
+    if unknown := set(arguments.rows) - set(races):
         parser.error(f"unknown row {unknown.pop()}")
-    missed = [name for name in arguments.rows or ROWS if not race(name)]
+    missed = [name for name in arguments.rows or races if not races[name](name)]
     return f"below the floor: {', '.join(missed)}" if missed else None
 
 

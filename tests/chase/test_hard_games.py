@@ -11,6 +11,7 @@ import pytest
 from horsemill.chase import Game, solve
 from horsemill.chase.numerics import blocks, equations, krylov, rational
 from horsemill.chase.pair import elimination, exact, methods
+from horsemill.chase.pair.chain import Chain
 from horsemill.chase.pair.solution import PairSolution
 from horsemill.chase.pair.spectral import method as spectral
 from horsemill.errors import SolverError
@@ -53,7 +54,8 @@ def test_a_hopeless_game_says_so(no_fractions):
         solve(Game("fRbW", "fRbW", "1x36")).odds()
 
 
-def test_a_hopeless_start_does_not_spoil_the_others():
+def test_a_hopeless_start_does_not_spoil_the_others(monkeypatch):
+    monkeypatch.setattr(equations, "can_eliminate", lambda _: False)  # It only takes longer to fail.
     odds = solve(Game("fRW", "fRW", "1x64")).odds("a1", "a2")
     assert (odds.white, odds.expected_plies) == pytest.approx((1, 1), abs=1e-12)
 
@@ -149,3 +151,21 @@ def test_setting_up_the_fractions_counts_as_progress(monkeypatch):
     monkeypatch.setattr(exact, "_rows", lambda *arguments: time.sleep(0.05) or rows(*arguments))
     solve(Game("king", "king", "3x3"), exact=True, progress=lambda _, done: shares.append(done))
     assert min(filter(None, shares)) > 0.9
+
+
+@pytest.mark.parametrize("pieces", [("rook", "knight"), ("king", "rook")], ids="-".join)
+def test_a_rider_among_holes_needs_few_rounds(pieces, monkeypatch):
+    game, rounds, plain = Game(*pieces, "14x14", holes="c5 k9"), [], Chain.round
+    monkeypatch.setattr(Chain, "round", lambda *arguments: rounds.append(1) or plain(*arguments))
+    quick, few = solve(game), len(rounds)
+    monkeypatch.setattr("horsemill.chase.pair.equations.coarse_correction", lambda _: None)
+    assert quick.odds().white == pytest.approx(solve(game).odds().white, abs=1e-10)
+    assert few < 0.7 * (len(rounds) - few)
+
+
+def test_the_length_by_winner_where_only_one_side_can_win():
+    solution = solve(Game("king", "target", "13x13"))
+    assert solution.plies_by_winner("a1", "h8") == (solution.odds("a1", "h8").expected_plies, None)
+    # Here the start does not decide the winner, and yet Black never wins.
+    stuck = solve(Game("fK", "target", "13x13"))
+    assert stuck.plies_by_winner("a1", "c9")[0] > 1

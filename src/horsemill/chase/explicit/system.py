@@ -14,7 +14,7 @@ from horsemill.chase.explicit.nodes import ROLLS
 from horsemill.chase.numerics.arrays import Array, Floats, Mask, largest
 from horsemill.chase.numerics.certify import Guess, exact_grid, round_to
 from horsemill.chase.numerics.elimination import Factors, narrow_solver
-from horsemill.chase.numerics.equations import ENOUGH, QUICK_ELIMINATION, Equations
+from horsemill.chase.numerics.equations import ENOUGH, QUICK_ELIMINATION, Aids, Equations
 from horsemill.chase.numerics.work import Threads, Work
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class GraphSystem:
     def equations(self, work: Work, enough: float = ENOUGH) -> Equations:
         direct = self._work_back if self._has_no_cycle else None
         spare = self._factorise if QUICK_ELIMINATION < self.unknown_count <= _MOST_TO_FACTORISE else None
-        return Equations(self, self.live & self.chain.states, work, enough, direct, spare=spare)
+        return Equations(self, self.live & self.chain.states, work, enough, Aids(direct, spare=spare))
 
     def first(self, table: Array) -> Array:
         return table[self.chain.starts]

@@ -23,6 +23,7 @@ USELESS = 1e-3
 
 QUICK_ELIMINATION = 1300
 _SMALL_TABLE = 50_000
+_SHORT_PATIENCE = 30
 
 
 class Proven(NamedTuple):
@@ -42,6 +43,20 @@ class Proven(NamedTuple):
         return 2 * self.error + 4 * ROUNDOFF * largest(self.values)
 
 
+class Aids(NamedTuple):
+    """What a solver knows about its own chain, beyond the methods that serve any."""
+
+    direct: Method | None = None
+    """Tried first, for a source of whole numbers."""
+    rough_inverse: krylov.Operator | None = None
+    """Of `x - round(x)`, to speed up iteration."""
+    spare: Method | None = None
+    """Tried if plain iteration fails."""
+
+
+_NO_AIDS = Aids()
+
+
 class UncertifiedError(SolverError):
     pass
 
@@ -57,7 +72,6 @@ class Equations:
     """Proves that the chain surely leaves its live states, and how soon; raises SolverError if it cannot.
 
     `plies` are the live states in which a ply starts. `known` gives their expected count, if that is proven.
-    A `direct` method is tried before the iterative ones, and a `spare` one if the first of those fails.
     """
 
     def __init__(
@@ -66,12 +80,11 @@ class Equations:
         plies: Mask,
         work: Work,
         enough: float = ENOUGH,
-        direct: Method | None = None,
+        aids: Aids = _NO_AIDS,
         known: Proven | None = None,
-        spare: Method | None = None,
     ) -> None:
-        self.system, self._enough, self._direct = system, enough, direct
-        self._spare = spare
+        self.system, self._enough = system, enough
+        self._direct, self._rough_inverse, self._spare = aids
         self._failed: set[Method] = set()
         self._elimination: Callable[[Floats], Floats] | None = None
         self._unknowns = system.unknown_count
@@ -130,6 +143,8 @@ class Equations:
         def ladder() -> Iterator[Method]:
             if self._direct and plain_source:
                 yield self._direct
+            if self._rough_inverse:
+                yield self._preconditioned
             yield self._bicgstab
             if self._spare:
                 yield self._spare
@@ -149,6 +164,19 @@ class Equations:
     def _bicgstab(self, source: Floats, tolerance: float, work: Work) -> Guess:
         patience = self.system.patience
         return Guess(krylov.bicgstab(self.system.round, self._gain(source), tolerance, patience, work))
+
+    def _preconditioned(self, source: Floats, tolerance: float, work: Work) -> Guess:
+        inverse = self._rough_inverse
+        assert inverse is not None
+
+        def step(values: Floats) -> Floats:
+            corrected = inverse(values)
+            image = self.system.round(corrected)
+            image -= corrected
+            image += values
+            return image
+
+        return Guess(inverse(krylov.bicgstab(step, self._gain(source), tolerance, _SHORT_PATIENCE, work)))
 
     def _gmres(self, source: Floats, tolerance: float, work: Work) -> Guess:
         work = work.part(0.0, 1.0, "trying a slower solver")

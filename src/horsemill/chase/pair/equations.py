@@ -9,9 +9,10 @@ import numpy as np
 
 from horsemill.chase.numerics.arrays import Array, Floats, Mask, largest
 from horsemill.chase.numerics.certify import Degrees, Guess, Method, exact_grid, round_to
-from horsemill.chase.numerics.equations import ENOUGH, Equations, Proven
+from horsemill.chase.numerics.equations import ENOUGH, Aids, Equations, Proven
 from horsemill.chase.numerics.work import Work
 from horsemill.chase.pair.chain import Chain
+from horsemill.chase.pair.coarse import coarse_correction
 
 
 class KnownLength(NamedTuple):
@@ -35,7 +36,8 @@ class PairSystem(Chain):
         known: KnownLength | None = None,
     ) -> Equations:
         plies = known.plies if known is not None and (known.live == self.live).all() else None
-        return Equations(self, self.live, work, enough, direct, plies)
+        rough = None if direct else coarse_correction(self)
+        return Equations(self, self.live, work, enough, Aids(direct, rough), plies)
 
     @property
     def degrees(self) -> Degrees:
