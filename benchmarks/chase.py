@@ -139,7 +139,8 @@ def check_with_storm(path):
 
     program = stormpy.parse_prism_program(path)
     listed = dict(re.findall(r'^//\s+"(\w+)": (.*);$', Path(path).read_text(), re.MULTILINE))
-    formulas = [formula for name, formula in listed.items() if name == "white" or "plies" in name]
+    side = "white" if "white" in listed else "black"
+    formulas = [listed[side], *(formula for name, formula in listed.items() if "plies" in name)]
     queries = stormpy.parse_properties("; ".join(formulas), program)
     model = stormpy.build_model(program, queries)
     environment = stormpy.Environment()
@@ -147,7 +148,7 @@ def check_with_storm(path):
     environment.solver().set_linear_equation_solver_type(environments.EquationSolverType.GMMXX)
     results = [stormpy.model_checking(model, query, environment=environment) for query in queries]
     (start,) = model.initial_states
-    print(json.dumps({"p_white": results[0].get_value(start), "queries": formulas}))
+    print(json.dumps({f"p_{side}": results[0].get_value(start), "queries": formulas}))
 
 
 def race(name):

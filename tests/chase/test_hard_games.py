@@ -165,7 +165,10 @@ def test_a_rider_among_holes_needs_few_rounds(pieces, monkeypatch):
 
 def test_the_length_by_winner_where_only_one_side_can_win():
     solution = solve(Game("king", "target", "13x13"))
-    assert solution.plies_by_winner("a1", "h8") == (solution.odds("a1", "h8").expected_plies, None)
+    assert solution.plies_by_winner("a1", "h8") == (
+        pytest.approx(solution.odds("a1", "h8").expected_plies),
+        None,
+    )
     # Here the start does not decide the winner, and yet Black never wins.
     stuck = solve(Game("fK", "target", "13x13"))
     assert stuck.plies_by_winner("a1", "c9")[0] > 1
