@@ -18,11 +18,11 @@ def small_game(endings, tmp_path_factory):
 @pytest.fixture(scope="session")
 def _four_stones(tmp_path_factory):
     folder = tmp_path_factory.mktemp("four")
-    morris.solve(folder, stones=4)
+    morris.solve(folder, stones=4, quiet_plies=None)
     return folder
 
 
 @pytest.fixture
 def spare(_four_stones, tmp_path):
-    """A folder of four-stone endings that a test may spoil."""
+    """A folder of four-stone endings, without a limit of quiet plies, that a test may spoil."""
     return shutil.copytree(_four_stones, tmp_path / "tables")

@@ -1,4 +1,4 @@
-"""The dense kernels against the plain rules, on random tables and with as many stones as a side can have."""
+"""The one-ply kernels against the plain rules, on random tables and with as many stones as there can be."""
 
 import random
 from bisect import bisect_left
@@ -6,48 +6,63 @@ from functools import cache
 
 import numpy as np
 import pytest
-from horsemill.morris.tables.build.thinning import thinned_bytes
 from small_game import random_position
 
-from horsemill.morris import CLASSIC, TOURNAMENT, Position
-from horsemill.morris.rules.boards import NINE
+from horsemill.morris import CLASSIC, TOURNAMENT, Position, Rules
+from horsemill.morris.jit.arrays import empty_bytes
 from horsemill.morris.rules.stones import image_of
-from horsemill.morris.tables.build.arena import Arena
 from horsemill.morris.tables.build.one_ply.successors import successors_of
 from horsemill.morris.tables.build.one_ply.sweep import one_ply_back
-from horsemill.morris.tables.build.plan import table_bytes
+from horsemill.morris.tables.build.rows import row_keys, table_bytes
 from horsemill.morris.tables.build.store import Store
 from horsemill.morris.tables.format import codes
 from horsemill.morris.tables.format.census import Census
-from horsemill.morris.tables.format.index import locate, stones_at
-from horsemill.morris.tables.format.layout import classes_of, row_keys
+from horsemill.morris.tables.format.file import TableFile
+from horsemill.morris.tables.format.index import index_of
 from horsemill.morris.tables.format.packing import pick_codes
 from horsemill.morris.tables.format.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
-SYMMETRIES = NINE.symmetries
+TWELVE = Rules.named("twelve")
 
 
 def offset(position):
-    key, column = locate(position.mover, position.other)
+    key, column = index_of(position.board).locate(position.mover, position.other)
     subspace = Subspace.of(position)
-    return bisect_left(row_keys(classes_of(subspace.other)), key) * subspace.stride + column
+    return bisect_left(row_keys(position.board, subspace.other), key) * subspace.stride + column
 
 
-def is_symmetric(stones):
-    return any(image_of(stones, symmetry) == stones for symmetry in SYMMETRIES[1:])
+def is_symmetric(position):
+    return any(image_of(position.other, each) == position.other for each in position.board.symmetries[1:])
 
 
-@pytest.mark.parametrize("rules", [CLASSIC, TOURNAMENT], ids=str)
 @pytest.mark.parametrize(
-    "numbers", [(8, 2, 1, 1), (2, 9, 1, 0), (6, 3, 3, 3), (7, 1, 2, 2), (6, 0, 3, 3), (6, 3)]
+    "subspace",
+    [
+        *(
+            Subspace(*numbers, rules)
+            for numbers in [
+                (8, 2, 1, 1),
+                (2, 9, 1, 0),
+                (6, 3, 3, 3),
+                (7, 1, 2, 2),
+                (6, 0, 3, 3),
+                (6, 3, 0, 0),
+            ]
+            for rules in (CLASSIC, TOURNAMENT)
+        ),
+        *(
+            Subspace(*numbers, TWELVE)
+            for numbers in [(11, 12, 1, 0), (11, 11, 1, 1), (11, 1, 1, 1), (6, 3, 0, 0)]
+        ),
+        Subspace(2, 7, 1, 1, Rules.named("twelve,take-from-mills=yes")),
+    ],
+    ids=lambda subspace: subspace.file_name,
 )
-def test_one_ply_back_from_random_tables(numbers, rules):
-    subspace = Subspace(*numbers)
-
+def test_one_ply_back_from_random_tables(subspace):
     @cache
     def table(one):
-        padded = np.random.default_rng(list(one)).integers(1, 120, table_bytes(one) + 64, np.uint8) * 2 + 1
+        padded = np.random.default_rng(one.numbers).integers(1, 120, table_bytes(one) + 64, np.uint8) * 2 + 1
         return padded[:-64]
 
     def later_code(position):
@@ -58,19 +73,16 @@ def test_one_ply_back_from_random_tables(numbers, rules):
     def read_rows(one, first, stop):
         return table(one)[first * one.stride : stop * one.stride]
 
-    arena = Arena(table_bytes(subspace) + 2 * table_bytes(subspace.after()))
+    moved, result = subspace.after(subspace.placing), empty_bytes(table_bytes(subspace))
     with Workers(2) as workers:
-        after = successors_of(subspace, rules, table(subspace.after()), read_rows, workers, arena)
-        result = one_ply_back(subspace, after, workers, arena)
+        after = successors_of(subspace, table(moved), read_rows, workers, empty_bytes)
+        one_ply_back(subspace, after, workers, result)
     chance, checked = random.Random(0), 0
     while checked < 40:
-        position = random_position(subspace, rules, chance)
-        position = canonical_for_table(position)
+        position = canonical_for_table(random_position(subspace, chance))
         successors = [position.play(move) for move in position.legal_moves()]
         # In a random table the copies of a position in a symmetric row differ, and a capture may meet either.
-        if not any(
-            is_symmetric(after.other) and Subspace.of(after) != subspace.after() for after in successors
-        ):
+        if not any(is_symmetric(after) and Subspace.of(after) != moved for after in successors):
             assert result[offset(position)] == codes.one_ply_earlier(min(map(later_code, successors))), (
                 position
             )
@@ -78,21 +90,24 @@ def test_one_ply_back_from_random_tables(numbers, rules):
 
 
 def canonical_for_table(position):
-    subspace = Subspace.of(position)
-    return subspace.position(
-        *stones_at(*locate(position.mover, position.other), subspace.mover), position.rules
-    )
+    subspace, index = Subspace.of(position), index_of(position.board)
+    return subspace.position(*index.stones_at(*index.locate(position.mover, position.other), subspace.mover))
 
 
 def test_a_row_and_column_give_the_position_back():
     chance = random.Random(0)
-    for subspace in (Subspace(9, 9), Subspace(3, 7), Subspace(0, 1, 9, 8)):
-        position = random_position(subspace, CLASSIC, chance)
+    for subspace in (
+        Subspace(9, 9),
+        Subspace(3, 7),
+        Subspace(0, 1, 9, 8),
+        Subspace(4, 6, rules=Rules("six")),
+    ):
+        position = random_position(subspace, chance)
         assert canonical_for_table(position) in position.images()
 
 
 @pytest.mark.parametrize("rules", [CLASSIC, TOURNAMENT], ids=str)
-def test_thinning_keeps_what_games_reach(rules):
+def test_blanking_keeps_what_games_reach(rules):
     chance, seen = random.Random(0), set()
     for _ in range(60):
         position = Position.start(rules)
@@ -102,7 +117,7 @@ def test_thinning_keeps_what_games_reach(rules):
         subspace, at = Subspace.of(position), offset(position)
         table = np.zeros(table_bytes(subspace), np.uint8)  # Untouched zeros take no memory.
         table[at] = codes.DRAWN
-        assert thinned_bytes(subspace, table, at, at + 1)[0] == codes.DRAWN, position
+        assert reachable_bytes(subspace, table, at, at + 1)[0] == codes.DRAWN, position
         seen.add(subspace)
     assert len(seen) > 5
 
@@ -113,13 +128,13 @@ def test_three_readers_get_back_what_was_packed(share_drawn, tmp_path):
     table = chance.integers(0, 256, table_bytes(subspace), np.uint8)
     table[chance.random(len(table)) < share_drawn] = codes.DRAWN
     with Workers(2) as workers:
-        store = Store(tmp_path, CLASSIC, workers)
-        store.write_finished(subspace, table, Census(*subspace, 0, 0, 0, None, None, None, None))
-        assert np.array_equal(store.read_table(subspace, Arena(len(table))), table)
+        store = Store(tmp_path, workers)
+        store.write_finished(subspace, table, Census(*subspace.numbers, 0, 0, 0, None, None, None, None))
+        assert np.array_equal(store.read_table(subspace, np.empty_like(table)), table)
     assert np.array_equal(
         store.read_rows(subspace, 17, 31), table[17 * subspace.stride : 31 * subspace.stride]
     )
-    file = store.finished[subspace]
+    file = TableFile(tmp_path, subspace)
     assert len(table) % file.block_length, "the last block is meant to be short"
     offsets = np.unique([0, len(table) - 1, *chance.integers(0, len(table), 300)])
     numbers, within = np.divmod(offsets, file.block_length)

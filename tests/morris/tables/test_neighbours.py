@@ -11,7 +11,6 @@ from small_game import contents
 
 from horsemill import cli, morris
 from horsemill.cli import output
-from horsemill.compiling import on_compile
 from horsemill.errors import InputError, MissingTableError, StorageError
 from horsemill.morris import Position, Tablebase
 from horsemill.morris.tables.build import store
@@ -29,7 +28,7 @@ def test_a_solve_leaves_files_alone_that_are_not_its_own(spare):
     (spare / NAME).unlink()
     (spare / "scratch/flying").mkdir()
     (spare / "scratch/flying/4-3-0-0.hmt").write_text("damaged")
-    morris.solve(spare, stones=4)
+    morris.solve(spare, stones=4, quiet_plies=None)
     assert contents(spare) == before
 
 
@@ -48,8 +47,9 @@ def test_a_solve_waits_for_a_file_that_windows_holds(spare, monkeypatch):
             raise refusals.pop()
         replace(source, target)
 
-    monkeypatch.setattr(store.os, "replace", held)
-    morris.solve(spare, stones=4)
+    monkeypatch.setattr(os, "replace", held)
+    (spare / NAME).unlink()
+    morris.solve(spare, stones=4, quiet_plies=None)
     assert not refusals
 
 
@@ -59,7 +59,7 @@ def test_an_error_in_a_callback_is_not_blamed_on_the_folder(tmp_path):
 
     with pytest.raises(BrokenPipeError):
         morris.solve(tmp_path, stones=3, progress=closed)
-    assert morris.solve(tmp_path, stones=3).files_built == 1
+    assert morris.solve(tmp_path, stones=3).files_built == 2
 
 
 def test_a_file_that_is_packed_anew_under_an_open_tablebase_is_read(spare, monkeypatch):
@@ -68,7 +68,7 @@ def test_a_file_that_is_packed_anew_under_an_open_tablebase_is_read(spare, monke
         tablebase.census()
     (spare / NAME).unlink()
     monkeypatch.setattr(store, "_PACKING", zstandard.ZstdCompressionParameters.from_level(3))
-    morris.solve(spare, stones=4)
+    morris.solve(spare, stones=4, quiet_plies=None)
     assert opened[0].probe(POSITION).plies == 33
     assert opened[1].probe_moves(POSITION) == Tablebase.open(spare).probe_moves(POSITION)
     assert opened[2].probe_many(POSITION.mover, POSITION.other)[1] == 33
@@ -105,6 +105,9 @@ def test_the_hint_for_double_mills_names_the_folder(spare, capsys):
         lambda folder: morris.solve(folder, stones=3, threads=1.5),
         lambda folder: morris.solve(folder, stones=3.5),
         lambda folder: morris.solve(folder, stones="4"),
+        lambda folder: morris.solve(folder, rules="six", stones=7),
+        lambda folder: morris.solve(folder, stones=3, quiet_plies=0),
+        lambda folder: morris.solve(folder, rules="morabaraba"),
         lambda folder: morris.verify(folder, samples=-1),
         lambda folder: Tablebase.open(folder).probe_many([], [], threads=-1),
         lambda folder: Tablebase.open(folder).probe_many([[7], [7, 7]], 56),
@@ -124,17 +127,6 @@ def test_time_left_ignores_a_slow_start():
         "about 16:20 left",
         "about 0:00 left",
     ]
-
-
-def test_compiling_is_told_once():
-    import numba
-
-    told, double = [], numba.njit(lambda number: 2 * number)
-    with on_compile(lambda: told.append("first")):
-        double(1), double(1.0)
-    with on_compile(lambda: told.append("again")):
-        double(1)
-    assert told == ["first"]
 
 
 def test_a_dropped_tablebase_frees_its_blocks_without_the_collector(spare):

@@ -14,17 +14,15 @@ from types import SimpleNamespace
 
 import filelock
 import pytest
-from horsemill.morris.tables.compiled import retrograde
 from programs import locate, run_program
 from small_game import contents, solve_small_game
 
 from horsemill import cli, morris
 from horsemill.errors import CorruptTableError, LimitError, MissingTableError, StorageError, TableError
 from horsemill.morris import Position, Tablebase
-from horsemill.morris.tables.build import solver, store
-from horsemill.morris.tables.build.arena import Arena
-from horsemill.morris.tables.build.plan import table_bytes
-from horsemill.morris.tables.format.file import MAGIC, TableFile, file_pieces
+from horsemill.morris.tables.build import solver, store, tuned
+from horsemill.morris.tables.build.retrograde import levels
+from horsemill.morris.tables.format.file import MAGIC
 from horsemill.morris.tables.format.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
 
@@ -93,7 +91,7 @@ def test_a_bad_file_is_named_and_alone_rebuilt(spare, endings, kind):
         tablebase.probe_many([POSITION.mover], [POSITION.other])
     assert len(morris.verify(spare, samples=5).faults) == 1
     plans = []
-    assert morris.solve(spare, stones=4, on_plan=plans.append).files_built == 1
+    assert morris.solve(spare, stones=4, quiet_plies=None, on_plan=plans.append).files_built == 1
     assert plans[0].damaged == (NAME,)
     assert contents(spare) == before
     assert others == {path: path.stat().st_mtime_ns for path in others}
@@ -116,18 +114,7 @@ def test_the_manifest_is_checked_too(spare):
         flip(spare / "manifest.json", offset)
     (spare / "manifest.json").unlink()
     assert not morris.verify(spare, samples=0).ok
-    assert morris.solve(spare, stones=4).files_built == 0
-    assert contents(spare) == before
-
-
-def test_a_file_with_blocks_of_another_kind_is_rebuilt(spare):
-    before = contents(spare)
-    description = TableFile(spare, Subspace.of(POSITION), morris.CLASSIC).description
-    description["block_bytes"] = description.pop("block_length")
-    (spare / NAME).write_bytes(b"".join(file_pieces(description, [], [])))
-    with pytest.raises(CorruptTableError, match="how long its blocks are"):
-        Tablebase.open(spare).probe(POSITION)
-    assert morris.solve(spare, stones=4).files_built == 1
+    assert morris.solve(spare, stones=4, quiet_plies=None).files_built == 0
     assert contents(spare) == before
 
 
@@ -138,27 +125,27 @@ def test_a_file_of_a_later_format_is_refused_and_left_alone(spare):
     later = data[: -12 - length] + covered + struct.pack("<I", zlib.crc32(covered))
     (spare / NAME).write_bytes(later)
     with pytest.raises(TableError, match="newer horsemill"):
-        morris.solve(spare, stones=4)
+        morris.solve(spare, stones=4, quiet_plies=None)
     assert (spare / NAME).read_bytes() == later
 
 
 def test_verify_finds_wrong_values_behind_right_checksums(tmp_path, monkeypatch):
-    finish = solver.finish_side
+    finish = tuned.finish_side
 
     def one_ply_late(side, workers):
-        table = finish(side, workers)
-        table[table == 250] = 249
-        return table
+        finish(side, workers)
+        side.states[side.states == 250] = 249
 
-    monkeypatch.setattr(solver, "finish_side", one_ply_late)
+    monkeypatch.setattr(tuned, "finish_side", one_ply_late)
     morris.solve(tmp_path, stones=3)
-    (fault,) = morris.verify(tmp_path, samples=2000).faults
-    assert "but its moves give" in fault
+    faults = morris.verify(tmp_path, samples=1000).faults
+    assert ["but its moves give" in fault for fault in faults] == [True, True]
+    assert ["quiet-100" in fault for fault in faults] == [False, True]
 
 
 def test_threads_batches_and_earlier_solves_change_no_byte(spare, tmp_path, monkeypatch):
     solve_small_game(spare, morris.CLASSIC, 4, threads=1)
-    monkeypatch.setattr(retrograde, "_BATCH_POSITIONS", 1000)
+    monkeypatch.setattr(levels, "_BATCH_POSITIONS", 1000)
     solve_small_game(tmp_path / "at once", morris.CLASSIC, 4, threads=5)
     assert contents(tmp_path / "at once") == contents(spare)
 
@@ -180,7 +167,7 @@ def test_a_killed_solve_goes_on_to_the_same_bytes(endings, tmp_path):
         assert Tablebase.open(tmp_path).probe(POSITION).plies == 33
         process.kill()
     assert morris.verify(tmp_path, samples=2).ok
-    assert 0 < morris.solve(tmp_path, stones=5, threads=3).files_built < 9
+    assert 0 < morris.solve(tmp_path, stones=5, threads=3).files_built < 18
     morris.solve(tmp_path, rules="no-flying", stones=5)
     assert contents(tmp_path) == contents(endings)
 
@@ -201,11 +188,14 @@ def test_a_full_disk_or_ctrl_c_spoils_nothing(spare, tmp_path, monkeypatch, caps
 
     folder = tmp_path / "interrupted"
     with monkeypatch.context() as patch:
-        patch.setattr(store.os, "fsync", fail_on_the_third)
-        assert cli.run(["morris", "solve", "--stones", "4", "--tables", str(folder)]) == status
+        patch.setattr(os, "fsync", fail_on_the_third)
+        assert (
+            cli.run(["morris", "solve", "--stones", "4", "--quiet-plies", "off", "--tables", str(folder)])
+            == status
+        )
     assert message in capsys.readouterr().err.splitlines()[-1]
     assert morris.verify(folder, samples=2).ok
-    assert morris.solve(folder, stones=4).files_built == 2
+    assert morris.solve(folder, stones=4, quiet_plies=None).files_built == 2
     assert contents(folder) == contents(spare)
 
 
@@ -250,6 +240,8 @@ def test_commands(spare, capsys):
     assert "140,621" in run("stats")[1]
     assert "5 v 3     3,328" in run("stats", "--double-mills")[1]
     assert run("stats", "--rules", "no-flying")[0] == 1
+    assert "140,621" in run("stats", "--quiet-plies", "100")[1]
+    assert run("stats", "--quiet-plies", "20")[0] == 1
     status, out = run("verify", "--json")
     assert (status, json.loads(out)["ok"], json.loads(out)["faults"]) == (0, True, [])
     flip(spare / NAME, len(MAGIC))
@@ -260,10 +252,15 @@ def test_commands(spare, capsys):
 
 def test_a_working_file_under_a_tables_name_is_refused(spare):
     with Workers(1) as workers:
-        subspace = Subspace.of(POSITION)
-        working = store.Store(spare, morris.CLASSIC, workers)
-        working.survey([subspace])
-        working.write_scratch(subspace, working.read_table(subspace, Arena(table_bytes(subspace))), 2)
+        subspace, working = Subspace.of(POSITION), store.Store(spare, workers)
+        working.write_scratch(subspace, working.read_rows(subspace, 0, 2), 2)
     (spare / store.SCRATCH / NAME).replace(spare / NAME)
     with pytest.raises(CorruptTableError, match="working file"):
         Tablebase.open(spare).probe_many([POSITION.mover], [POSITION.other])
+
+
+@pytest.mark.parametrize("options", [[], ["--rules", "twelve"]])
+def test_verify_fails_where_it_has_nothing_to_check(spare, capsys, options):
+    folder = spare if options else spare.with_name("mistyped")
+    assert cli.run(["morris", "verify", "--tables", str(folder), *options]) == 1
+    assert f"in {folder}: `horsemill morris solve" in capsys.readouterr().out

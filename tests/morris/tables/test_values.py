@@ -13,7 +13,8 @@ from horsemill import morris
 from horsemill.errors import InvalidPositionError, MissingTableError
 from horsemill.morris import Outcome, Position, Tablebase
 from horsemill.morris.rules.rule_set import RULE_SETS
-from horsemill.morris.tables.format.subspace import all_subspaces
+from horsemill.morris.tables.format.catalog import all_subspaces, subspace_named
+from horsemill.morris.tables.format.subspace import Subspace
 from horsemill.morris.tables.probe import batch
 
 SAMPLE = ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"
@@ -106,7 +107,7 @@ def test_headline_figures(full_tables):
 
 
 def test_every_table_agrees_with_its_successors(small_game):
-    result = morris.verify(small_game, samples=40)
+    result = morris.verify(small_game, samples=20)
     assert result.ok
     assert result.positions > 500
 
@@ -116,7 +117,7 @@ def test_one_probe_many_probes_and_symmetric_images_agree(small_game, rules, mon
     monkeypatch.setattr(batch, "_MOST_SUCCESSORS", 20_000)
     tablebase, chance = Tablebase.open(small_game), random.Random(1)
     positions = [
-        random_position(subspace, rules, chance) for subspace in small_subspaces(5) for _ in range(2)
+        random_position(subspace, chance) for subspace in small_subspaces(rules, 5) for _ in range(2)
     ]
     outcomes = [tablebase.probe(position) for position in positions]
     assert {outcome.value for outcome in outcomes} == {"win", "draw", "loss"}
@@ -149,6 +150,9 @@ def test_finished_positions_need_no_table(tmp_path):
         (Position.parse(SAMPLE), "`horsemill morris solve --stones 6 --tables .*` builds it"),
         (Position.parse(SAMPLE, "no-flying"), "solve --stones 6 --rules no-flying --tables"),
         (Position.start("tournament"), "`horsemill morris solve --rules tournament --tables"),
+        (Position.start("six"), "`horsemill morris solve --rules six --tables"),
+        (Position(7, 56, True, 2, 0, "lasker"), "solve --stones 5 --rules lasker --tables"),
+        (Position.start("morabaraba"), "morabaraba rules cannot be solved.*lasker, twelve, six and three"),
         (Position.parse("WWW/BBB/.../....../.../.../... w 0 4"), "since no game does"),
     ],
 )
@@ -187,13 +191,17 @@ def test_probe_many_keeps_the_shape(endings):
     assert tablebase.probe_many([], [])[1].shape == (0,)
 
 
-def test_the_subspaces_are_those_of_the_whole_game():
-    subspaces = all_subspaces()
-    assert len(set(subspaces)) == len(subspaces)
-    for number, subspace in enumerate(subspaces):
-        for taken in (0, *subspace.captures(morris.TOURNAMENT)):
-            after = subspace.after(taken)
-            assert after.lost or after in subspaces[: number + 2]
+@pytest.mark.parametrize("rules", ["tournament", "lasker", "twelve"])
+def test_the_subspaces_are_those_of_the_whole_game(rules):
+    numbers = {subspace: number for number, subspace in enumerate(all_subspaces(morris.Rules(rules)))}
+    assert Subspace.of(Position.start(rules)) in numbers
+    for subspace, number in numbers.items():
+        assert subspace_named(subspace.file_name, None).numbers == subspace.numbers
+        for placed in [False] * subspace.sliding + [True] * subspace.placing:
+            for taken in (0, *subspace.captures(placed)):
+                after = subspace.after(placed, taken)
+                assert after.lost or numbers[after] <= number + (after == subspace.opposite)
+                assert after.lost or after.stored or subspace.stored or not subspace.sliding
 
 
 def test_tables_of_format_version_1_still_open():

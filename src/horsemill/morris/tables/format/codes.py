@@ -72,7 +72,7 @@ def too_long(plies: int, limit: int | None) -> LimitError:
 
 
 def usual(unlimited: int, sliding: bool) -> int:
-    """The likeliest code under a limit: a winner captures at once, and a loser waits a ply if it can."""
+    """The likeliest code under a limit: a winner captures at once, and a loser waits if it can."""
     if unlimited in (ABSENT, DRAWN):
         return unlimited
     return WON_IN_ONE if unlimited > DRAWN else LOST + 1 + sliding

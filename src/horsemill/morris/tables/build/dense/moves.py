@@ -23,6 +23,8 @@ class Positions(NamedTuple):
     other_bar: Sets
 
     def where(self, chosen: Sets | NDArray[np.bool_]) -> "Positions":
+        if chosen.dtype == np.bool_ and chosen.all():
+            return self
         subspace, *arrays = self
         return Positions(subspace, *(array[chosen] for array in arrays))
 
@@ -104,7 +106,7 @@ def turns_of(positions: Positions) -> Iterator[Turns]:
         )
         allowed = ~swings | (before.mover_bar != touched)
         due = mills.clip(max=min(1 + rules.double_capture, subspace.other))
-        for taken in np.unique(due[allowed]).tolist():
+        for taken in np.flatnonzero(np.bincount(due[allowed])).tolist():
             chosen = allowed & (due == taken)
             group = sources[chosen], moved.where(chosen)
             for _ in range(taken):
