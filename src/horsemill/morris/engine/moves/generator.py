@@ -73,7 +73,7 @@ def _mills_through(rules: Any, stones: int, point: int) -> int:
 
 
 @inline
-def _takeable(rules: Any, stones: int) -> int:
+def takeable(rules: Any, stones: int) -> int:
     return stones if rules.take_from_mills else (stones & ~_completing(rules, stones)) or stones
 
 
@@ -145,7 +145,7 @@ def bars_after(rules: Any, key: int, bars: int, move: int) -> int:
 
 @inline
 def _list_captures(rules: Any, moves: Any, count: int, step: int, other: int, twice: bool) -> int:
-    firsts = left = _takeable(rules, other)
+    firsts = left = takeable(rules, other)
     while left:
         first = left & -left
         left ^= first
@@ -153,41 +153,61 @@ def _list_captures(rules: Any, moves: Any, count: int, step: int, other: int, tw
             moves[count] = step | first
             count += 1
             continue
-        seconds = _takeable(rules, other ^ first)
+        seconds = takeable(rules, other ^ first)
         while seconds:
             second = seconds & -seconds
             seconds ^= second
             # A pair that can be taken in either order is listed once.
-            if second > first or not (second & firsts and first & _takeable(rules, other ^ second)):
+            if second > first or not (second & firsts and first & takeable(rules, other ^ second)):
                 moves[count] = step | first | second
                 count += 1
     return count
 
 
 @inline
-def list_moves(rules: Any, key: int, bars: int, moves: Any) -> int:
-    """Fill `moves`, which has room for `MAX_MOVES`, for a position that is not over. Return their number."""
+def origins_of(rules: Any, key: int) -> int:
+    """The stones that may move, and the bit `HAND` if one may be placed."""
+    mover, _, in_hand, _ = unpack(key)
+    return (1 << HAND if in_hand else 0) | (mover if rules.slide_early or not in_hand else 0)
+
+
+@inline
+def targets_of(rules: Any, key: int, bars: int, origin: int) -> int:
+    """Where a stone from one of `origins_of` may go."""
     mover, other, in_hand, _ = unpack(key)
     empty = rules.full & ~(mover | other)
-    gaps = _completing(rules, mover) if other else 0
     flies = rules.flying != 0 and popcount(mover) + in_hand == FEWEST_STONES
-    origins = (1 << HAND if in_hand else 0) | (mover if rules.slide_early or not in_hand else 0)
+    targets = empty if flies or origin == HAND else empty & rules.neighbours[origin]
+    if bars & STEP_MASK and bars >> POINT_BITS & POINT_MASK == origin:
+        targets &= ~(1 << (bars & POINT_MASK))
+    return int(targets)
+
+
+@inline
+def captures_due(rules: Any, stones: int, target: int) -> int:
+    """How many stones a side takes, if there are so many, that has just made its `stones` by a step."""
+    return int(min(_mills_through(rules, stones, target), 1 + rules.double_capture))
+
+
+@inline
+def list_moves(rules: Any, key: int, bars: int, moves: Any) -> int:
+    """Fill `moves`, which has room for `MAX_MOVES`, for a position that is not over. Return their number."""
+    mover, other, _, _ = unpack(key)
+    gaps = _completing(rules, mover) if other else 0
+    origins = origins_of(rules, key)
     count = 0
     while origins:
         origin = trailing_zeros(origins) & POINT_MASK
         origins &= origins - 1
         lifted = 1 << origin & STONES
-        targets = empty if flies or origin == HAND else empty & rules.neighbours[origin]
-        if bars & STEP_MASK and bars >> POINT_BITS & POINT_MASK == origin:
-            targets &= ~(1 << (bars & POINT_MASK))
+        targets = targets_of(rules, key, bars, origin)
         while targets:
             target = trailing_zeros(targets) & POINT_MASK
             targets &= targets - 1
             step = lifted | 1 << target | target << TARGET_SHIFT | origin << ORIGIN_SHIFT
-            mills = _mills_through(rules, mover ^ lifted | 1 << target, target) if gaps >> target & 1 else 0
-            if mills:
-                twice = mills > 1 and rules.double_capture != 0
-                count = _list_captures(rules, moves, count, step, other, twice)
+            due = captures_due(rules, mover ^ lifted | 1 << target, target) if gaps >> target & 1 else 0
+            if due:
+                count = _list_captures(rules, moves, count, step, other, due > 1)
             else:
                 moves[count] = step
                 count += 1
