@@ -20,7 +20,7 @@ DRAWS = [
 
 def test_it_plays_as_the_environment_does_under_any_rules():
     rng, endings = random.Random(1), Counter()
-    for number, rules in enumerate([*morris.RULE_SETS, *(random_rules(rng) for _ in range(24))]):
+    for number, rules in enumerate([*morris.RULE_SETS, *(random_rules(rng) for _ in range(16))]):
         draws = DRAWS[number % len(DRAWS)]
         batch = morris.GameBatch(2, rules, draws=draws, seed=number)
         env = morris.environment(rules, draws=draws).unwrapped

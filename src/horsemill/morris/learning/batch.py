@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from horsemill.errors import IllegalMoveError, InputError, LimitError
 from horsemill.machine import available_memory, format_bytes
-from horsemill.morris.engine.moves.generator import MAX_MOVES
 from horsemill.morris.engine.moves.keys import MOVER_HAND_SHIFT, OTHER_SHIFT, STONES, bars_of, key_of
 from horsemill.morris.engine.moves.rulebook import rulebook_of
 from horsemill.morris.learning import stepping
@@ -59,13 +58,12 @@ class GameBatch:
         first = key_of(start), bars_of(start), 0, 0, 0, start.white_to_move, 0
         self._setup = np.array([(first, *(limit or _NEVER for limit in limits))], stepping.SETUP)[0]
         self._games = np.array([first] * size, stepping.GAME)
-        #: The key and the bars of each position since the last placement or capture.
-        self._earlier = np.empty((size, QUIET_PLIES, 2), np.int64)
+        #: The keys and the bars of the positions since the last placement or capture.
+        self._earlier = np.empty((size, 2, QUIET_PLIES), np.int64)
         points = len(start.board.points)
-        most_steps = points + max(FEWEST_STONES * points, 2 * len(start.board.edges))
-        self._choices = np.empty((size, most_steps), np.int64)
-        self._moves = np.empty(MAX_MOVES, np.int64)
-        self._advance(np.zeros(size, np.int64))
+        most_actions = points + max(FEWEST_STONES * points, 2 * len(start.board.edges))
+        self._legal = np.empty((size, most_actions + stepping.AT_ONCE), np.int16)
+        stepping.list_actions(self._book, self._games, self._legal)
 
     def __len__(self) -> int:
         return len(self._games)
@@ -96,7 +94,7 @@ class GameBatch:
     def action_masks(self) -> NDArray[np.bool_]:
         """A row for each game, which is true for its legal actions."""
         masks = np.zeros((len(self), action_count(self.rules.board)), np.uint8)
-        stepping.fill_masks(self._games, self._choices, masks)
+        stepping.fill_masks(self._games, self._legal, masks)
         return masks.view(np.bool_)
 
     def position(self, game: int) -> Position:
@@ -108,12 +106,12 @@ class GameBatch:
         """A random legal action for each game: evenly, or by the softmax of the legal ones' logits."""
         chances, actions = self._random.random(len(self)), np.empty(len(self), np.int64)
         if logits is None:
-            stepping.sample_evenly(self._games, self._choices, chances, actions)
+            stepping.sample_evenly(self._games, self._legal, chances, actions)
             return actions
         rows, shape = np.ascontiguousarray(logits, np.float32), (len(self), action_count(self.rules.board))
         if rows.shape != shape:
             raise InputError(f"the logits must have the shape {shape}, not {rows.shape}")
-        stepping.sample_softmax(self._games, self._choices, chances, rows, actions)
+        stepping.sample_softmax(self._games, self._legal, chances, rows, actions)
         if actions.min() < 0:
             raise InputError(
                 "its legal actions' logits hold nan or inf, or only -inf", f"game {actions.argmin()}"
@@ -125,20 +123,13 @@ class GameBatch:
         given = np.asarray(actions)
         if given.shape != (len(self),) or given.dtype.kind not in "iu":
             raise InputError(f"expected {len(self)} integers, not {given.dtype} of the shape {given.shape}")
-        chosen = np.empty(len(self), np.int64)
-        game = stepping.find_choices(
-            self._games, self._choices, np.ascontiguousarray(given, np.int64), chosen
-        )
-        if game >= 0:
+        numbers = np.ascontiguousarray(given, np.int64)
+        if (game := stepping.first_illegal(self._book, self._games, numbers)) >= 0:
             raise IllegalMoveError(f"action {given[game]} is illegal: see action_masks()", f"game {game}")
-        return self._advance(chosen)
-
-    def _advance(self, chosen: Longs) -> Step:
-        room = self._earlier.shape[1]
+        room = self._earlier.shape[2]
         if room < self._setup["quiet_plies"] and self._games["quiet_plies"].max() == room:
-            self._earlier = np.concatenate([self._earlier, np.empty_like(self._earlier)], axis=1)
+            self._earlier = np.concatenate([self._earlier, np.empty_like(self._earlier)], axis=2)
         result = Step(np.zeros(len(self), np.float32), np.zeros(len(self), np.bool_))
-        stepping.advance(
-            self._book, self._setup, self._games, self._earlier, chosen, *result, self._choices, self._moves
-        )
+        stepping.advance(self._book, self._setup, self._games, self._earlier, numbers, *result)
+        stepping.list_actions(self._book, self._games, self._legal)
         return result

@@ -5,8 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from horsemill.morris.engine.moves.generator import MAX_MOVES, bars_after, is_over, list_moves, played
-from horsemill.morris.engine.moves.keys import OTHER_SHIFT, STONES
+from horsemill.morris.engine.moves.generator import (
+    MAX_MOVES,
+    ORIGIN_SHIFT,
+    TARGET_SHIFT,
+    bars_after,
+    is_over,
+    list_moves,
+    played,
+)
+from horsemill.morris.engine.moves.keys import OTHER_SHIFT, POINT_MASK, STONES
 from horsemill.morris.engine.moves.rulebook import rulebook_of
 from horsemill.morris.jit.primitives import kernel
 from horsemill.morris.learning.keys import Longs, fields_of, position_of
@@ -40,7 +48,10 @@ def _list_turns(book: Any, keys: Any, moves: Any, turns: Any) -> int:
             if total < len(turns):
                 turn, move = turns[total], moves[index]
                 turn.after, turn.bars, turn.row = played(key, move), bars_after(book, key, 0, move), row
-                turn.action, turn.taken = action_of(book, move), move & key >> OTHER_SHIFT & STONES
+                turn.action = action_of(
+                    book, move >> ORIGIN_SHIFT & POINT_MASK, move >> TARGET_SHIFT & POINT_MASK
+                )
+                turn.taken = move & key >> OTHER_SHIFT & STONES
             total += 1
     return total
 

@@ -17,7 +17,7 @@ from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.move import MOST_CAPTURES, Move
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.rule_set import Rules
-from horsemill.morris.rules.stones import mask_of
+from horsemill.morris.rules.stones import mask_of, points_of
 from horsemill.morris.rules.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -141,9 +141,9 @@ class MorrisEnvironment(AECEnv):  # type: ignore[misc]
 
     def _publish(self) -> None:
         self._choices: dict[int, list[Move]] = {}
+        takeable = self.rules.takeable(self._view().other)
         for move in self._candidates:
-            step, *captures = actions_of(move)
-            for action in set(captures).difference(self._acted[1:]) if self._acted else [step]:
+            for action in points_of(move.taken & takeable) if self._acted else actions_of(move)[:1]:
                 self._choices.setdefault(action, []).append(move)
         position = self.standing.position
         winner = None if self._choices else position.winner()
