@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from horsemill.chase.model.arguments import expect, flag, whole, wrong_type
+from horsemill.chase.model.arguments import check_progress, expect, flag, whole
 from horsemill.chase.model.game import Game
 from horsemill.chase.numerics.equations import UncertifiedError
 from horsemill.chase.numerics.work import solving
@@ -37,8 +37,7 @@ def solve(
     exact = flag(exact, "exact")
     if threads is not None and whole(threads, "threads") < 1:
         raise InputError(f"threads {threads}: expected at least 1")
-    if progress is not None and not callable(progress):
-        raise wrong_type(progress, "progress", "a function of a label and a share")
+    check_progress(progress)
     check_size(game, exact)
     if game.is_pair:
         # One hopeless pair of starts need not spoil the others, which may never lead to it.

@@ -19,6 +19,7 @@ from horsemill.chase.explicit.methods import find_answer
 from horsemill.chase.explicit.nodes import ENDS
 from horsemill.chase.explicit.space import Space
 from horsemill.chase.explicit.system import GraphSystem, passage
+from horsemill.chase.model.arguments import check_progress
 from horsemill.chase.model.game import SIDES, Game, Side, Start
 from horsemill.chase.numerics.equations import lengths_by_goal
 from horsemill.chase.numerics.work import Work, check_memory, never_backwards, solving
@@ -129,6 +130,7 @@ class ExplicitSolution(Solution):
     def plies_by_winner(
         self, white: Start = None, black: Start = None, progress: Progress | None = None
     ) -> tuple[float | None, float | None]:
+        check_progress(progress)
         part, counts = self._counts(self._game.placing(white, black))
         starts = _as_matrix(counts)
         return mean_lengths(part.answer.odds(*starts, False), lambda: self._lengths(part, progress), *starts)

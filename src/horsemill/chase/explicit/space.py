@@ -74,7 +74,7 @@ class Space:
         self.order = [piece for group in groups for piece in group.pieces]
         """The pieces group by group, as places in a position."""
         motions = motions_of(game)
-        closed = [g._replace(squares=np.isin(motions.anchors, motions.anchors[g.squares])) for g in groups]
+        closed = [g._replace(squares=motions.closure(g.squares)) for g in groups]
         if 2 * _count(closed) >= OUT_OF_RANGE:
             motions, closed = no_motions(game), groups
         self._motions, self._closed = motions, closed

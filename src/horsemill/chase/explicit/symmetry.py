@@ -1,6 +1,6 @@
 """The symmetries of any board, as tables for the kernels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from horsemill.chase.model.board import Board
 from horsemill.chase.model.game import Game
 from horsemill.chase.model.maps import Hexagon
-from horsemill.chase.numerics.arrays import Indices
+from horsemill.chase.numerics.arrays import Indices, Mask
 
 
 class Motions(NamedTuple):
@@ -24,6 +24,10 @@ class Motions(NamedTuple):
     order: int
     """The number of symmetries."""
 
+    def closure(self, squares: Mask) -> Mask:
+        """A set of squares with all its images."""
+        return np.bincount(self.anchors, squares)[self.anchors] > 0
+
     def anchoring(self, squares: Indices) -> Iterator[Indices]:
         """Each symmetry that takes one of some squares to its anchor, as the image of every square."""
         for places, shifts in zip(self.places, self.shifts[:, squares], strict=True):
@@ -33,7 +37,7 @@ class Motions(NamedTuple):
 def motions_of(game: Game) -> Motions:
     board = game.board
     if isinstance(board, Board):
-        turns = np.unique(np.array(game.symmetries.turns, dtype=np.int64), axis=0)
+        turns = _distinct(game.symmetries.turns)
         if len(game.symmetries.shifts) > 1:
             return _with_shifts(board, turns, game.symmetries.shifts)
         return _without_shifts(turns)
@@ -42,6 +46,10 @@ def motions_of(game: Game) -> Motions:
 
 def no_motions(game: Game) -> Motions:
     return _without_shifts(np.arange(game.board.size, dtype=np.int64)[None])
+
+
+def _distinct(turns: Iterable[Sequence[int]]) -> Indices:
+    return np.array(sorted(set(map(tuple, turns))), dtype=np.int64)
 
 
 def _without_shifts(turns: Indices) -> Motions:
@@ -81,4 +89,4 @@ def _hexagon_turns(game: Game, board: Hexagon) -> Indices:
             if -1 not in turn and all({turn[square] for square in squares} == squares for squares in marked):
                 turns.append(turn)
         cells = [(file - rank, file) for file, rank in cells]
-    return np.unique(np.array(turns, dtype=np.int64), axis=0)
+    return _distinct(turns)

@@ -34,6 +34,11 @@ def flag(value: Any, role: str) -> bool:
     raise wrong_type(value, role, "true or false")
 
 
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise wrong_type(progress, "progress", "a function of a label and a share")
+
+
 def names(value: str | Iterable[str], role: str) -> list[str]:
     """Names of squares, one by one or in a text with commas or spaces between them."""
     if isinstance(value, str):

@@ -133,7 +133,8 @@ def _respelled(text: str) -> str:
     text = re.sub(r"([WFDNAHCZGK]|\([0-9, ]*\))\1?0+(?![0-9])", r"\1\1", text)
     text = re.sub(r"([RBQ])0+(?![0-9])", r"\1", text)
     text = re.sub(r"([fblr])h(?=[WFDAHGKRBQ])", r"\1", text)
-    return re.sub(r"([fblr])h", lambda half: half[1] * 3 + ("s" if half[1] in "fb" else "v"), text)
+    text = re.sub(r"([fb])h((?:NN?|CC?|ZZ?)[0-9]*|\([0-9, ]*\))", r"\1\1\2\1s\2", text)
+    return re.sub(r"([lr])h((?:NN?|CC?|ZZ?)[0-9]*|\([0-9, ]*\))", r"\1\1\2\1v\2", text)
 
 
 def _unknown_piece(text: str, position: int) -> ParseError:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from horsemill.chase.answer import Answer, mean_lengths
-from horsemill.chase.model.arguments import expect
+from horsemill.chase.model.arguments import check_progress, expect
 from horsemill.chase.model.game import SIDES, Game, Side, Start
 from horsemill.chase.model.rules import Move
 from horsemill.chase.odds import Odds
@@ -103,6 +103,7 @@ class PairSolution(Solution):
     def plies_by_winner(
         self, white: Start = None, black: Start = None, progress: Progress | None = None
     ) -> tuple[float | None, float | None]:
+        check_progress(progress)
         starts = self._starts(white, black)
         return mean_lengths(self.odds(white, black), lambda: self._lengths(progress), *starts)
 
@@ -184,9 +185,10 @@ class PairSolution(Solution):
     def _mover(self, side: Side) -> Mover:
         from horsemill.chase.pair.flow import unfolded_mover
 
+        best = self._game.policy(side) == "best"
         if side not in self._movers:
             destinations = None
-            if self._game.policy(side) == "best":
+            if best:
                 policy = self.policy(side).clip(0, None)
                 destinations = policy if side == "white" else policy.T
             self._movers[side] = unfolded_mover(self._game, side, destinations)
