@@ -15,8 +15,10 @@ TWO_MILLS = ".WW/B.B/.../W...../.../B.B/W.. w 5 5"
 DOUBLE_MILL = ".../..B/..W/.BBWB./..W/BWB/.W. w 0 0"
 # White, with three stones, wins at once by g1-d5. After g1-g4, Black wins by g7-b4.
 MISSED_WIN = "..B/B../W.W/....../.../B../..W w 0 0"
-# Only d2-c3 wins, with two open mills.
+# Only d2-c3 wins in three plies, with two open mills.
 FORK = ".../.../W../...B../.W./.WB/.B. w 0 0"
+# Only c4-f4 wins at all.
+PUZZLE = ".../.../BBB/..WW../.../..W/... w 0 0"
 
 on_both_screens = pytest.mark.parametrize("page", ["desktop", "phone"], indirect=True)
 

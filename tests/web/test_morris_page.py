@@ -6,8 +6,8 @@ import pytest
 from morris_page import (
     DOUBLE_MILL,
     ENDING,
-    FORK,
     MISSED_WIN,
+    PUZZLE,
     START,
     expect_position,
     interrupt,
@@ -229,5 +229,5 @@ def test_a_phone_shows_the_board_and_the_controls_of_each_tab_at_once(page, site
     expect_in_sight("#edit-brush", "#edit-turn", "#edit-status", "#edit-analyse", "#edit-start")
     press(page, "Play from here")
     expect_in_sight(".steps", "#play-status", "#play-new", "#play-review", "#play-level")
-    visit(page, site_with_tables, FORK, mode="puzzle")
+    visit(page, site_with_tables, PUZZLE, mode="puzzle")
     expect_in_sight(".steps", "#puzzle-task", "#puzzle-status", "#puzzle-reveal", "#puzzle-theme")

@@ -1,7 +1,7 @@
 """The Puzzles tab, and the lesson on a mistake."""
 
 from morris_page import (
-    FORK,
+    PUZZLE,
     expect_position,
     interrupt,
     pick,
@@ -15,11 +15,10 @@ from horsemill import morris
 from horsemill.web import limits
 
 
-def test_a_puzzle_from_the_tables(page, site_with_tables, monkeypatch):
+def test_a_puzzle_from_the_tables(page, client, site_with_tables, monkeypatch):
     monkeypatch.setattr(limits, "PUZZLE_SECONDS", 80.0)  # The seed ends the hunt, not a slow machine's clock.
-    with page.expect_response("**/puzzle") as response:
-        page.goto(f"{site_with_tables}#morris?mode=puzzle&seed=1")
-    puzzle = response.value.json()["puzzle"]
+    puzzle = client.post(f"{site_with_tables}_page/morris/puzzle", json={"seed": 1}).json()["puzzle"]
+    page.goto(f"{site_with_tables}#morris?mode=puzzle&seed=1")
     expect(page.locator("#puzzle-task")).to_have_text(puzzle["task"])
     expect(page.locator(".badge")).to_have_count(0)
     page.get_by_role("button", name="Show the answer").click()
@@ -28,21 +27,21 @@ def test_a_puzzle_from_the_tables(page, site_with_tables, monkeypatch):
 
 
 def test_a_puzzle_survives_and_is_solved_by_any_equally_fast_win(page, server_with_tables):
-    visit(page, server_with_tables.address, FORK, mode="puzzle")
-    page.keyboard.type("c5-g4\n")
+    visit(page, server_with_tables.address, PUZZLE, mode="puzzle")
+    page.keyboard.type("c4-a1\n")
     expect(page.locator("#puzzle-status")).to_contain_text("✗")
-    expect_position(page, FORK)
+    expect_position(page, PUZZLE)
     with without(server_with_tables, page):
-        pick(page, "d2", "c3")
+        pick(page, "c4", "f4")
     expect(page.locator("#notation .move")).to_have_count(2)
     played = page.locator("#notation .move").all_inner_texts()
 
     def check():
-        expect_position(page, FORK, *played)
+        expect_position(page, PUZZLE, *played)
         expect(page.locator("#puzzle-status")).to_contain_text("✓")
 
     interrupt(page, check, "Analyse")
-    position = morris.Position.parse(FORK).play(played[0]).play(played[1])
+    position = morris.Position.parse(PUZZLE).play(played[0]).play(played[1])
     *_, last = (move for move in position.legal_moves() if position.play(move).is_over())
     page.keyboard.type(f"{last}\n")
     expect(page.locator("#puzzle-status")).to_contain_text("olved")
@@ -65,7 +64,7 @@ def test_a_long_puzzle_is_solved_only_at_its_end(page, site_with_tables, endings
 
 
 def test_only_one_move_is_claimed_only_where_that_is_proven(page, site, site_with_tables):
-    visit(page, site_with_tables, FORK, mode="puzzle")
+    visit(page, site_with_tables, PUZZLE, mode="puzzle")
     expect(page.locator("#puzzle-status")).to_have_text("Only one move does it.")
-    visit(page, site, FORK, mode="puzzle")
+    visit(page, site, PUZZLE, mode="puzzle")
     expect(page.locator("#puzzle-status")).to_contain_text("Whether one wins later is not proven")

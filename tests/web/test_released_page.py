@@ -3,8 +3,8 @@
 import pytest
 from morris_page import (
     ENDING,
-    FORK,
     MISSED_WIN,
+    PUZZLE,
     expect_moves,
     expect_position,
     saved,
@@ -65,8 +65,8 @@ def test_bookmarks_open_beside_the_work_that_is_there(page, site_with_tables):
     page.goto(f"{site_with_tables}{ADDRESS}&mode=play&side=black&level=club")
     expect(page.locator("#white-name")).to_have_text("horsemill (club)")
     expect(page.locator("#play-status")).to_have_text("Your move.")
-    visit(page, site_with_tables, FORK, moves="d2-c3,e4-a7", mode="puzzle", theme="flying", seed=1)
+    visit(page, site_with_tables, PUZZLE, moves="c4-f4,c5-g4", mode="puzzle", theme="flying", seed=1)
     expect(page.locator("#puzzle-task")).to_contain_text("win in 2 moves")
-    expect_position(page, FORK, "d2-c3", "e4-a7")
+    expect_position(page, PUZZLE, "c4-f4", "c5-g4")
     tab(page, "Analyse")
     expect(page.locator("#games option")).to_have_count(2)

@@ -14,7 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from horsemill import chase, cli, morris
+from horsemill import chase, cli
+from horsemill.morris.engine import Engine
 from horsemill.web import chase_routes, limits
 from horsemill.web.server import _listen
 
@@ -180,14 +181,14 @@ def test_a_solve_past_the_time_limit_is_stopped(client, endless_solve, monkeypat
 
 @pytest.mark.parametrize("route", ["analyze", "reply", "review"])
 def test_a_search_ends_with_its_client(client, monkeypatch, route):
-    events, search = queue.Queue(), morris.Engine.search
+    events, search = queue.Queue(), Engine.search
 
     def endless_search(engine, subject, *, stop=None, **limits):
         events.put("started")
         events.put("stopped" if stop and stop.wait(30) else "never stopped")
         return search(engine, subject, depth=1)
 
-    monkeypatch.setattr(morris.Engine, "search", endless_search)
+    monkeypatch.setattr(Engine, "search", endless_search)
     body = json.dumps({**LINE, "moves": ["d6"]})
     with socket.create_connection((client.base_url.host, client.base_url.port)) as slow:
         head = f"POST /_page/morris/{route} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
