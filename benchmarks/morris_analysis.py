@@ -1,28 +1,46 @@
-"""The speed of `analyze`, and how far review, puzzles and the levels can be trusted without tables.
+"""The speed of `analyze` and `review`, and how far review, puzzles and the levels can be trusted.
 
     python benchmarks/morris_analysis.py start
+    python benchmarks/morris_analysis.py proven FILE... [--peer PYTHON]
+    python benchmarks/morris_analysis.py wins FILE... [--count 1000]
+    python benchmarks/morris_analysis.py accuracy [--games 20] [--search]
     python benchmarks/morris_analysis.py review FILE [--games 20] [--seconds 0.1]
     python benchmarks/morris_analysis.py puzzles [--count 10]
     python benchmarks/morris_analysis.py levels [--games 20] [--seconds 0.1]
 
-All but `levels` need the classic tables.
+All but `levels` need the classic tables. PYTHON is an interpreter with another version of horsemill.
 """
 
 import argparse
+import random
 import statistics
 import subprocess
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import Path
 
 import psutil
 
 from horsemill import morris
+from horsemill.morris.analysis.review.accuracy import accuracy as accuracy_of
+from horsemill.morris.analysis.review.reviewer import standings
+from horsemill.morris.analysis.valuation import value_of
 from horsemill.morris.engine import Engine
 
 RUNS = 15
+TIMED_REVIEW = """
+import pathlib, sys, time
+from horsemill import morris
+games = list(morris.read_games(pathlib.Path(sys.argv[1]).read_bytes(), "classic"))
+started = time.process_time()
+with morris.Tablebase.open() as tables:
+    for game in games:
+        morris.review(game, tables)
+print(time.process_time() - started)
+"""
 
 
 def process_seconds(*arguments):
@@ -41,6 +59,111 @@ def start(_, tables):
     ours, our_cpu = process_seconds("-m", "horsemill", "morris", "analyze", str(morris.Position.start()))
     print(f"python -c pass: {bare:.3f} s, CPU {bare_cpu:.3f} s")
     print(f"analyze: {ours:.3f} s, CPU {our_cpu:.3f} s, {ours / bare:.1f} times as long")
+
+
+def games_in(files):
+    return [game for file in files for game in morris.read_games(file.read_bytes(), "classic")]
+
+
+def proven(arguments, tables):
+    moves = [each for game in games_in(arguments.files) for each in morris.review(game, tables).moves]
+    count = sum(each.proven for each in moves)
+    print(f"proven: {count} of {len(moves)} moves, {count / len(moves):.2%}")
+    changed = sum(bool(each.before.caveat or each.after.caveat) for each in moves)
+    print(f"moves with a value that a draw rule changes: {changed}")
+    if arguments.peer:
+        runs = [
+            [
+                float(subprocess.check_output([python, "-c", TIMED_REVIEW, arguments.files[0]]))
+                for python in (sys.executable, arguments.peer)
+            ]
+            for _ in range(5)
+        ]
+        ours, theirs = map(statistics.median, zip(*runs, strict=True))
+        print(
+            f"review of {arguments.files[0].name}: {ours:.2f} s of CPU, the peer {theirs:.2f} s, {ours / theirs:.2f}"
+        )
+
+
+def hard_wins(games, tables, chance):
+    """Kinds of game in turn, each where a draw rule comes near: its name, and the game as it stands."""
+    real = [each for game in games for each in standings(game) if tables.probe(each.position).plies]
+    near = [
+        each
+        for each in real
+        if len(set(each.earlier)) < len(each.earlier)
+        or each.quiet_plies + tables.probe(each.position).plies > 100
+    ]
+    chance.shuffle(near)
+    while True:
+        if near:
+            yield "real, near a draw rule", near.pop()
+        each = chance.choice([each for each in chance.sample(real, 50) if not each.position.mover_in_hand])
+        count = chance.randint(
+            max(len(each.earlier), 100 - tables.probe(each.position).plies), 99 + len(each.earlier)
+        )
+        yield "real, with a high count", replace(each, quiet_plies=min(count, 99))
+        yield "longer than 100 plies", morris.Standing(long_win(tables, chance))
+
+
+def long_win(tables, chance):
+    while True:
+        own, other = chance.randint(5, 9), chance.randint(4, 9)
+        shuffled = [[1 << point for point in chance.sample(range(24), own + other)] for _ in range(500)]
+        movers, others = [sum(bits[:own]) for bits in shuffled], [sum(bits[own:]) for bits in shuffled]
+        plies = tables.probe_many(movers, others)[1]
+        if plies.max() > 100:
+            return morris.Position(movers[plies.argmax()], others[plies.argmax()])
+
+
+def wins(arguments, tables):
+    """`perfect` plays out announced wins. The loser is `perfect` too, or steers for positions already seen."""
+    chance, counts = random.Random(0), Counter()
+    perfect = morris.Player("perfect", tables, seed=0, seconds=0.01)
+    for kind, standing in hard_wins(games_in(arguments.files), tables, chance):
+        known = value_of(standing, tables)
+        if known.value not in ("win", "loss"):
+            counts[f"not announced: {known.value or 'unproven'}"] += 1
+            continue
+        winner_is_white = standing.position.white_to_move == (known.value == "win")
+        is_sly, played = counts["announced"] % 2, 0
+        while not standing.is_over():
+            returns = []
+            if is_sly and standing.position.white_to_move != winner_is_white:
+                moves = standing.position.legal_moves()
+                returns = [move for move in moves if standing.position.play(move) in standing.earlier]
+            standing = standing.play(chance.choice(returns) if returns else perfect.choose(standing))
+            played += 1
+        is_won = standing.position.winner() == ("white" if winner_is_white else "black")
+        counts.update(
+            ["announced", f"announced: {kind}"] + ["announced without a distance"] * (not known.plies)
+        )
+        counts["won, and within any distance given"] += is_won and played <= (known.plies or played)
+        if counts["announced"] == arguments.count:
+            break
+    for name, count in sorted(counts.items()):
+        print(f"{name}: {count}")
+    return counts["announced"] - counts["won, and within any distance given"]
+
+
+def accuracy(arguments, tables):
+    """Each level against `club`, colours alternating."""
+    for level in ("random", *morris.LEVELS):
+        summaries = []
+        for seed in range(arguments.games):
+            side, chance, game = "white" if seed % 2 else "black", random.Random(seed), morris.Game()
+            club = morris.Player("club", seed=1000 + seed, seconds=60)
+            own = None if level == "random" else morris.Player(level, tables, seed=seed, seconds=1)
+            while not game.is_over():
+                player = own if game.position.turn == side else club
+                game.push(player.choose(game) if player else chance.choice(game.position.legal_moves()))
+            result = morris.review(game, None if arguments.search else tables, seconds=arguments.seconds)
+            summaries.append(getattr(result, side))
+        totals = (
+            sum(getattr(each, name) for each in summaries) for name in ("sound", "expected", "decisions")
+        )
+        mean = statistics.mean(each.accuracy for each in summaries if each.decisions)
+        print(f"{level}: {mean:.0%} a game, {accuracy_of(*totals):.0%} over all decisions", flush=True)
 
 
 def review(arguments, tables):
@@ -119,11 +242,19 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    parsers = {run: commands.add_parser(run.__name__) for run in (start, review, puzzles, levels)}
+    parsers = {
+        run: commands.add_parser(run.__name__)
+        for run in (start, proven, wins, accuracy, review, puzzles, levels)
+    }
     for run, each in parsers.items():
         each.set_defaults(run=run)
     parsers[review].add_argument("file", type=Path)
-    for run in (review, levels):
+    for run in (proven, wins):
+        parsers[run].add_argument("files", type=Path, nargs="+")
+    parsers[proven].add_argument("--peer")
+    parsers[wins].add_argument("--count", type=int, default=1000)
+    parsers[accuracy].add_argument("--search", action="store_true", help="review without the tables")
+    for run in (accuracy, review, levels):
         parsers[run].add_argument("--games", type=int, default=20)
         parsers[run].add_argument("--seconds", type=float, default=0.1)
     parsers[puzzles].add_argument("--count", type=int, default=10)

@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import pytest
 
 from horsemill.morris import Game, Player
@@ -61,6 +65,20 @@ def test_ctrl_c_saves_the_game_and_it_can_be_resumed(morris, tmp_path, monkeypat
     done = morris(*QUICK, "--file", path.name, "--out", path.name, typed=["quit"])
     assert "You play White, by the no-flying rules" in done.out
     assert "The level is club" in done.out
+    assert len(saved(tmp_path).moves) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there SIGTERM cannot be caught")
+def test_sigterm_saves_the_game(endings, tmp_path):
+    position = ".W./.../.../..W.../BBB/.../..W w 0 0"
+    command = [sys.executable, "-um", "horsemill", "morris", "play", position, "--level", "perfect"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*command, "--tables", endings], cwd=tmp_path, **pipes) as process:
+        process.stdin.write(b"c4-g7\n")
+        process.stdin.flush()
+        assert any(b"Black plays" in line for line in process.stdout)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait() == 130
     assert len(saved(tmp_path).moves) == 2
 
 

@@ -194,3 +194,58 @@ def test_reference_games_with_all_tables(whole, path):
         assert result.proven or not whole.covers(game.start)
         if result.proven and game.start == Position.start(game.rules) and game.position.is_over():
             assert result.moves[result.deciding_ply - 1].side != game.position.winner()
+
+
+def test_accuracy_counts_only_decisions_and_weighs_them_against_chance(small, scattered):
+    game = random_game(Position.parse("W../.B./..W/B..W../.../W.B/... w 0 0"), 30, seed=3)
+    result, chances, errors = review(game, small), [], 0
+    for position, move in list(zip(game.positions, game.moves, strict=False))[::2]:
+        sound = {
+            move: each.value == small.probe(position).value
+            for move, each in small.probe_moves(position).items()
+        }
+        if not all(sound.values()):
+            chances.append(sum(sound.values()) / len(sound))
+            errors += not sound[move]
+    assert 0 < len(chances) == result.white.decisions < result.white.moves
+    assert result.white.sound == len(chances) - errors
+    assert result.white.expected == pytest.approx(sum(chances))
+    assert result.white.accuracy == pytest.approx(max(0, 1 - errors / (len(chances) - sum(chances))))
+
+
+def test_random_play_is_near_the_bottom_of_the_scale(small, scattered):
+    games = [random_game(start, 30, seed) for seed, start in enumerate(scattered(3, 3, count=20))]
+    results = [review(game, small) for game in games]
+    scores = [side.accuracy for each in results for side in (each.white, each.black) if side.decisions]
+    assert sum(scores) / len(scores) < 0.25
+
+
+@pytest.mark.parametrize("earlier", [None, "a whole review"])
+def test_a_stopped_review_keeps_its_games_and_spares_an_earlier_file(morris, tmp_path, monkeypatch, earlier):
+    def interrupted(game, *arguments, **options):
+        if game.tags["White"] == "B":
+            raise KeyboardInterrupt
+        return review(game, *arguments, **options)
+
+    monkeypatch.setattr("horsemill.cli.morris.review.review", interrupted)
+    (tmp_path / "games.pgn").write_text('[White "A"]\n1. d6 d2 *\n\n[White "B"]\n1. d6 d2 *\n')
+    if earlier:
+        (tmp_path / "notes.pgn").write_text(earlier)
+    done = morris("review", "games.pgn", "--seconds", 0.001, "--out", "notes.pgn")
+    kept = "notes.partial.pgn" if earlier else "notes.pgn"
+    assert (done.status, kept in done.err) == (130, True)
+    assert Game.parse((tmp_path / kept).read_text()).tags["White"] == "A"
+    assert earlier is None or (tmp_path / "notes.pgn").read_text() == earlier
+
+
+@pytest.mark.parametrize("command", [["review", "d6 d2"], ["puzzles"], ["play"]], ids=" ".join)
+@pytest.mark.parametrize(("out", "cause"), [("x.pdf", "end the name in"), ("nowhere/x.pgn", "no folder")])
+def test_a_bad_out_is_refused_before_the_work(morris, tmp_path, command, out, cause):
+    done = morris(*command, "--out", out)
+    assert (done.status, done.out, cause in done.err, list(tmp_path.iterdir())) == (2, "", True, [])
+
+
+def test_the_encoding_can_be_named(morris, tmp_path):
+    (tmp_path / "game.pgn").write_bytes('[White "Иван"]\n1. d6 *\n'.encode("koi8-r"))
+    done = morris("review", "game.pgn", "--seconds", 0.001, "--encoding", "koi8-r", "--json")
+    assert json.loads(done.out)["tags"]["White"] == "Иван"

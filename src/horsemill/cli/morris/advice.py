@@ -12,12 +12,15 @@ def note_compiling() -> None:
     note("Compiling the engine. This takes some seconds, on the first run only.")
 
 
-def solve_command(tables: Path | None, rules: Rules) -> str:
-    """What builds the whole game in the folder that `--tables` chose."""
+def tables_advice(tables: Path | None, rules: Rules, lead: str) -> str:
+    """`lead` and the command that builds the whole game in the folder of `--tables`, if there is one."""
     from horsemill.morris.tables.format import folder
+    from horsemill.morris.tables.format.catalog import why_unsolvable
 
-    return folder.solve_command(folder.tables_folder(tables), rules=rules)
+    if why_unsolvable(rules):
+        return ""
+    return f"{lead}{folder.solve_command(folder.tables_folder(tables), rules=rules)}"
 
 
 def estimates_note(tables: Path | None, rules: Rules) -> str:
-    return f"{ESTIMATES}\nFor exact judgements, build the tables: {solve_command(tables, rules)}"
+    return ESTIMATES + tables_advice(tables, rules, "\nFor exact judgements, build the tables: ")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from horsemill.cli.morris.advice import note_compiling, solve_command
+from horsemill.cli.morris.advice import note_compiling, tables_advice
 from horsemill.cli.morris.inputs import read_game_file
 from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
@@ -149,7 +149,7 @@ def command(
         advice = f"try {listed([*filter(None, remedies), 'more --seconds'])}"
         used_rules = records[0].rules if records else rules or CLASSIC
         if not tablebase.covers(Position.start(used_rules)):
-            advice += f"; or build the tables, which hold far more: {solve_command(tables, used_rules)}"
+            advice += tables_advice(tables, used_rules, "; or build the tables, which hold far more: ")
         kept = _kept(puzzles, found, count, advice)
         try:
             if solve:

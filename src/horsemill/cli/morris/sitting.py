@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from horsemill.cli.morris.advice import note_compiling, solve_command
+from horsemill.cli.morris.advice import note_compiling, tables_advice
 from horsemill.cli.morris.painting import paint, painted, spelled
 from horsemill.cli.morris.prompt import ask, explain, move_help, typed_move
 from horsemill.cli.output import note, warn
@@ -128,11 +128,8 @@ class Sitting:
             click.echo(paint(f"{verdict}: {game.result()}.", bold=True) + " Type save, back or quit.")
         else:
             click.echo(status(game.position))
-            if (
-                (left := game.standing().plies_left()) is not None
-                and left <= _FEW_PLIES
-                and game.end.quiet_plies
-            ):
+            left = game.standing().plies_left()
+            if left and left <= _FEW_PLIES and not game.position.mover_in_hand:
                 click.echo(
                     f"Without a capture, the game is drawn in {left} {'ply' if left == 1 else 'plies'}."
                 )
@@ -176,9 +173,8 @@ class Sitting:
         self._game.tags[self._opponent_tag()] = f"horsemill ({level})"
         click.echo(f"The level is {level}.")
         if level == "perfect" and not self._tables.covers(self._game.position):
-            click.echo(
-                f"It may err here, until you run: {solve_command(self._tables.folder, self._game.rules)}"
-            )
+            until = tables_advice(self._tables.folder, self._game.rules, ", until you run: ")
+            click.echo(f"It may err here{until or ', since no tables cover the position.'}")
 
     def _resign(self, _: str) -> None:
         self._require_play()

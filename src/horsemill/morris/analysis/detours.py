@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from horsemill.morris.analysis.values import shifted
 from horsemill.morris.rules.board import Board
-from horsemill.morris.rules.draws import QUIET_PLIES, DrawRules, Standing
+from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.outcome import Outcome
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.stones import points_of
@@ -31,6 +31,8 @@ NEVER = math.inf
 #: A search looks this far for a capture, however high the limit is.
 _HORIZON = 250
 _DEEPEST_CALL = 500
+#: Without the table for its limit, a search through more of the count than this seldom ends, and gets little.
+_SHORT_COUNT, _BLIND_SHARE = 10, 32
 #: A probe with stones in hand may have to look ahead, and costs about as much as so many others.
 _PLACING_EFFORT = 20
 
@@ -86,7 +88,7 @@ class Detours:
         self._stop = stop
         self._effort = 0
         self._nodes: dict[Position, Node] = {}
-        self._built: dict[tuple[int, ...], bool] = {}
+        self._limits: dict[tuple[int, ...], set[int]] = {}
         self._obstacles: dict[int | None, list[tuple[Position, bool, int]]] = {}
 
     def root(self, position: Position, outcome: Outcome) -> Node:
@@ -113,7 +115,10 @@ class Detours:
 
     def is_won(self, node: Node, left: float, effort: int) -> bool | None:
         """None if that much effort cannot tell."""
-        self._effort = effort
+        is_blind = _SHORT_COUNT < left < node.plies and self.limit(node.position) not in self._nearest_limits(
+            node.position
+        )
+        self._effort = effort // _BLIND_SHARE if is_blind else effort
         with suppress(_GivenUp):
             self._wins(node, min(left, _HORIZON), 0)
         if _fits(node.most, left):
@@ -211,22 +216,28 @@ class Detours:
             return
         node.is_looked_up = True
         position, now, tightest = node.position, self.limit(node.position), self._tightest
-        for limit in dict.fromkeys(int(each) for each in (tightest, now, QUIET_PLIES) if each < NEVER):
-            if node.least == node.most or not self._is_built(position, limit):
-                continue
+        for limit in self._nearest_limits(position):
             plies = self._tables.probe_counted(position, limit).plies_to_capture
             if limit >= now:
                 node.least = max(node.least, plies or NEVER)
             if limit <= tightest and plies and self._is_clear(node, plies, limit):
                 node.most = min(node.most, plies)
 
-    def _is_built(self, position: Position, limit: int) -> bool:
-        key = (*_material(position), position.white_to_move, limit)
-        if key not in self._built:
-            self._built[key] = hasattr(self._tables, "probe_counted") and self._tables.covers(
-                position, quiet_plies=limit
-            )
-        return self._built[key]
+    def _nearest_limits(self, position: Position) -> set[int]:
+        """Of the limits with a table here, the nearest on either side of the game's own."""
+        key = (*_material(position), position.white_to_move)
+        if key not in self._limits:
+            tightest, now = self._tightest, self.limit(position)
+            if tightest == now and self._tables.covers(position, int(now)):
+                self._limits[key] = {int(now)}
+            else:
+                built = [each for each in self._tables.limits() if self._tables.covers(position, each)]
+                lower, higher = (
+                    [each for each in built if each <= tightest],
+                    [each for each in built if each >= now],
+                )
+                self._limits[key] = {*lower[-1:], *higher[:1]}
+        return self._limits[key]
 
     def _is_clear(self, node: Node, plies: int, limit: int | None) -> bool:
         """Whether play that lowers the number of this table with every ply can meet no spent position."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from horsemill.errors import MissingTableError
 from horsemill.morris.analysis.detours import NEVER, Detours, Node, spent_positions, tightest_limit
 from horsemill.morris.analysis.instinct import natural_order
-from horsemill.morris.analysis.values import Evaluation, MoveValue, merit, of_move, shifted
+from horsemill.morris.analysis.values import Evaluation, MoveValue, least_plies, merit, of_move, shifted
 from horsemill.morris.rules.draws import DrawRules, Standing
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.outcome import Outcome, Value
@@ -52,7 +52,7 @@ def missing_table(standing: Standing, tables: Tablebase | None) -> str | None:
         return None
     try:
         tables.probe(standing.position)
-        if (limit := standing.draws.limit(standing.position)) and hasattr(tables, "probe_counted"):
+        if limit := standing.draws.limit(standing.position):
             tables.probe_counted(standing.position, limit)
     except MissingTableError as error:
         return str(error)
@@ -130,10 +130,18 @@ class Valuation:
         }
         if not self._bounds:
             return sorted(self._moves.values(), key=merit, reverse=True)
-        if self.position().value is None:
-            # What was learnt about the moves may settle it.
-            self._position = self._valued_position(len(outcomes))
-        return sorted(self._moves.values(), key=self._rank, reverse=True)
+        moves = sorted(self._moves.values(), key=self._rank, reverse=True)
+        # What was learnt about the moves may settle the position, or its distance.
+        known = self._valued_position(len(moves)) if self.position().value is None else self.position()
+        rivals = (each for each in moves if each.value == "win" or (each.score or 0) > 0)
+        if (
+            known.value == "win"
+            and (plies := moves[0].plies)
+            and all(least_plies(each) >= plies for each in rivals)
+        ):
+            known = replace(known, plies=plies)
+        self._position = known
+        return moves
 
     def after(self, move: Move) -> Valuation:
         """The same for the game after a move, which saves a probe."""

@@ -117,6 +117,11 @@ def shifted(outcome: Outcome, plies: Literal[1, -1]) -> Outcome:
     return Outcome(_OPPOSITE[outcome.value], None if outcome.plies is None else outcome.plies + plies)
 
 
+def least_plies(known: Evaluation) -> int:
+    """The game lasts at least so long if it is won, since draw rules can only delay a win. 0 if not known."""
+    return known.plies or (known.unlimited and known.unlimited.plies) or 0
+
+
 def worth(known: Evaluation) -> float:
     """One scale for proofs and estimates: 1 is won, 0 drawn and -1 lost."""
     return _WORTH[known.value] if known.value else max(-1.0, min(1.0, known.score or 0.0))

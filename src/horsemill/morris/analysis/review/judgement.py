@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
-from horsemill.morris.analysis.values import Evaluation, likeliest, worth
+from horsemill.morris.analysis.values import Evaluation, least_plies, likeliest, worth
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.position import Position
@@ -130,16 +130,11 @@ def _difference(before: Evaluation, after: Evaluation) -> Judgement:
     if fall >= MISTAKE and likeliest(before) != likeliest(after):
         return "mistake"
     if before.value == "win" and before.plies and likeliest(after) == "win":
-        if (_least_plies(after) or math.inf) > before.plies:
+        if (least_plies(after) or math.inf) > before.plies:
             return "slower win"
-    elif before.value == "loss" and after.plies and after.plies < (_least_plies(before) or 0):
+    elif before.value == "loss" and after.plies and after.plies < least_plies(before):
         return "faster loss"
     return "inaccuracy" if fall >= INACCURACY else "good"
-
-
-def _least_plies(known: Evaluation) -> int | None:
-    """Draw rules can only make a win longer."""
-    return known.plies or (known.unlimited.plies if known.unlimited else None)
 
 
 def doubt(proven: bool) -> str:

@@ -36,6 +36,10 @@ def weighed(
 def _by_tables(ply: int, standing: Standing, move: Move, tables: Tablebase, analyst: Analyst) -> ReviewedMove:
     valuation = Valuation(standing, tables, stop=analyst.stop)
     moves = valuation.moves(_SURVEY_EFFORT, played=move)
+    if valuation.move(move).value != moves[0].value and any(each.caveat for each in moves):
+        # The move that should have been played is worth a search.
+        valuation = Valuation(standing, tables, stop=analyst.stop)
+        moves = valuation.moves(played=move)
     before, played, best = valuation.position(), valuation.move(move), moves[0]
     if best.value == "draw" and played.value != "draw":
         best = most_testing_first(standing, moves, tables)[0]
