@@ -75,6 +75,7 @@ def test_every_switch_is_offered_and_nonsense_is_refused_by_name(page, site):
 def test_with_stones_in_hand_a_click_places_and_a_picked_stone_slides(page, site):
     start = str(morris.Position.start("lasker"))
     visit(page, site, start, rules="lasker", moves="d6,a1")
+    expect(page.locator(".badge")).to_have_count(23)
     pick(page, "d7")
     expect_position(page, start, "d6", "a1", "d7", rules="lasker")
     pick(page, "a1", "a4")

@@ -63,6 +63,11 @@ export class Desk {
     store("morris.rules", header);
   }
 
+  /** @param {Header} header */
+  isChosen(header) {
+    return JSON.stringify(header) === JSON.stringify(this.chosen);
+  }
+
   /** @param {string} name */
   show(name) {
     if (this.#isOpen && name === this.screen.name) return;

@@ -32,7 +32,8 @@ import { along, degrees, distance, Geometry } from "./geometry.js";
  */
 
 const STONE = 33;
-const BADGE_FROM_STONE = 64;
+// As a share of the gap between two columns.
+const BADGE_FROM_STONE = 0.64;
 const COORDINATE_INSET = 14;
 
 /** @param {Spot} spot */
@@ -247,7 +248,7 @@ export class Board {
   /** @param {Badge} badge */
   #badge({ point, toward, text, kind, title }) {
     const spot = toward
-      ? along(this.#geometry.at(point), this.#geometry.at(toward), BADGE_FROM_STONE)
+      ? along(this.#geometry.at(point), this.#geometry.at(toward), BADGE_FROM_STONE * this.#geometry.gap)
       : this.#geometry.at(point);
     const badge = svg(
       "g",

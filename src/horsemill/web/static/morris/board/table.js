@@ -119,13 +119,15 @@ export class Table {
   }
 
   /**
-   * A stone that slides has a badge on each of its lines. One that flies has its best value, until picked.
+   * A stone that slides has a badge on each of its lines. One that flies has its best value until it is
+   * picked, and so has every stone while the points next to it show the values of placing there.
    * @param {Entry} entry @param {string} point @param {LegalMove[]} moves @returns {Badge[]}
    */
   #badges(entry, point, moves) {
     const targets = [...new Set(moves.map((move) => move.target))];
-    if (!entry.canLift(point) || !targets.every((target) => areJoined(entry.view.board, point, target)))
-      return this.#bestOf(moves, { point });
+    const flies = !targets.every((target) => areJoined(entry.view.board, point, target));
+    const placing = entry.legal.some((move) => !move.origin);
+    if (!entry.canLift(point) || flies || placing) return this.#bestOf(moves, { point });
     return targets.flatMap((toward) => {
       const slides = moves.filter((move) => move.target === toward);
       return this.#bestOf(slides, { point, toward });

@@ -29,6 +29,7 @@ export class Editor extends Screen {
   #brushes = [...part("edit-brush").querySelectorAll("input")];
   #checks = new Channel(({ message }) => this.#judge(sentence(message), false));
   #copies = new Channel();
+  #copying = false;
 
   /** @param {Desk} desk */
   constructor(desk) {
@@ -64,8 +65,6 @@ export class Editor extends Screen {
     if (left) this.change({ draft: draftOf(left) });
     else if (!this.state.value.draft) this.#copy(this.desk.study.game.line(), draftOf);
   }
-
-  #copying = false;
 
   /** @param {Game} game */
   adopt(game) {

@@ -4,18 +4,19 @@ import { Channel } from "../../api.js";
 import { addOptions, fill, find, onClick, part } from "../../dom.js";
 import { sentence, showError } from "../../notice.js";
 import { REPLY_PAUSE_MS } from "../board/table.js";
+import { Game } from "../game/game.js";
 import { Screen } from "../screen.js";
 
 /** @import {Desk} from "../desk.js" */
-/** @import {Game, KeptGame} from "../game/game.js" */
-/** @import {GameRecord, Side, View} from "../types.js" */
+/** @import {KeptGame} from "../game/game.js" */
+/** @import {GameRecord, RuleSet, Side, View} from "../types.js" */
 /**
  * @typedef {object} Sitting
  * @property {KeptGame | null} game
  * @property {Side} side the user's, in that game
  * @property {string} level
  * @property {{side: Side, level: string}} next what the drop-downs say, which a finished game does not follow
- * @property {boolean} begun whether the game is more than the engine's first move
+ * @property {boolean} begun whether the user has moved in the game, or chosen where it starts
  * @property {{line: string, move: string} | null} hint
  */
 
@@ -39,7 +40,7 @@ export class Play extends Screen {
     for (const [name, select] of Object.entries(this.#selects)) {
       select.addEventListener("change", () => this.#seat({ ...this.state.value.next, [name]: select.value }));
     }
-    onClick("play-new", () => this.begin());
+    onClick("play-new", () => this.#rematch());
     onClick("play-back", () => this.#takeBack());
     onClick("play-hint", () => this.#askHint());
     onClick("play-review", () => this.game && desk.analyse(this.game.with({ reviewing: true })));
@@ -57,12 +58,20 @@ export class Play extends Screen {
   }
 
   enter() {
-    const { game, desk } = this;
-    if (!game || (this.isBlank && JSON.stringify(game.header) !== JSON.stringify(desk.chosen))) this.begin();
+    if (!this.game || (this.isBlank && !this.desk.isChosen(this.game.header))) this.begin();
   }
 
   begin() {
     this.#start(this.desk.newGame(), this.state.value.next, false);
+  }
+
+  /** Under the rules of the last game, which may have come from a record or a bookmark. */
+  async #rematch() {
+    const { rules, draws } = this.settings;
+    /** @type {RuleSet | null} */
+    const ruleSet = await this.desk.edits.ask("/_page/morris/rules", { rules, draws });
+    if (ruleSet)
+      this.#start(Game.from(ruleSet.header), this.state.value.next, !this.desk.isChosen(ruleSet.header));
   }
 
   /** @param {Game} game @param {URLSearchParams} fields */
