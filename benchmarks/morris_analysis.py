@@ -80,9 +80,7 @@ def proven(arguments, tables):
             for _ in range(5)
         ]
         ours, theirs = map(statistics.median, zip(*runs, strict=True))
-        print(
-            f"review of {arguments.files[0].name}: {ours:.2f} s of CPU, the peer {theirs:.2f} s, {ours / theirs:.2f}"
-        )
+        print(f"review of the first file: {ours:.2f} s of CPU, the peer {theirs:.2f} s, {ours / theirs:.2f}")
 
 
 def hard_wins(games, tables, chance):
@@ -117,7 +115,7 @@ def long_win(tables, chance):
 
 
 def wins(arguments, tables):
-    """`perfect` plays out announced wins. The loser is `perfect` too, or steers for positions already seen."""
+    """`perfect` plays out announced wins. The loser is `perfect` too, or steers for repetitions."""
     chance, counts = random.Random(0), Counter()
     perfect = morris.Player("perfect", tables, seed=0, seconds=0.01)
     for kind, standing in hard_wins(games_in(arguments.files), tables, chance):
