@@ -28,6 +28,7 @@ morris = LazyGroup(
     package="horsemill.cli.morris",
     names=[
         *("show", "analyze", "review", "puzzles", "play", "convert", "perft"),
+        *("report", "openings", "mistakes", "drill"),
         *("solve", "verify", "stats", "engine", "match", "dataset"),
     ],
     help="Nine Men's Morris: rules, perfect play, review and an opponent.",

@@ -12,10 +12,18 @@ from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.painting import spelled
 from horsemill.cli.morris.quiz import Quiz, heading
-from horsemill.cli.morris.saving import check_pgn_out, out_option, write_pgn
+from horsemill.cli.morris.saving import (
+    PAGE_SUFFIXES,
+    check_page_out,
+    check_pgn_out,
+    out_option,
+    write_pgn,
+    write_text,
+)
 from horsemill.cli.options import encoding_option, examples, json_option, seed_option
 from horsemill.cli.output import note, print_json, warn
 from horsemill.machine import Progress
+from horsemill.morris.analysis.practice.sheet import puzzle_sheet
 from horsemill.morris.analysis.puzzles.hunt import (
     MAX_PLIES,
     MAX_PLIES_IF_RARE,
@@ -85,7 +93,7 @@ def _as_plies(context: click.Context, parameter: click.Parameter, text: str | No
 )
 @click.option("--file", metavar="FILE", help="Take the puzzles from these games, missed chances first.")
 @click.option("--solve", is_flag=True, help="Solve them at the terminal.")
-@out_option("Write them as PGN with diagrams (- is standard output).")
+@out_option("Write them as PGN with diagrams (- is standard output), or to FILE.html as a sheet to print.")
 @record_rules_option
 @draw_options
 @tables_option
@@ -120,7 +128,8 @@ def command(
         raise click.UsageError(
             f"--solve talks with you, so it cannot go with {'--json' if as_json else '--file -'}"
         )
-    check_pgn_out(out, file, output_is_taken=as_json or solve)
+    is_sheet = out is not None and out.suffix.lower() in PAGE_SUFFIXES
+    (check_page_out if is_sheet else check_pgn_out)(out, file, output_is_taken=as_json or solve)
     games = None if file is None else read_game_file(file, rules, encoding)
     records = None if games is None else list(games)
     if games is not None and games.status and not records:
@@ -158,7 +167,9 @@ def command(
                 _list(kept, as_json=as_json, quiet=out is not None)
             is_whole = True
         finally:
-            if out and found:
+            if out and found and is_sheet:
+                write_text(out, puzzle_sheet(found), counted(len(found), "puzzle"), is_whole=is_whole)
+            elif out and found:
                 write_pgn(out, [each.pgn() for each in found], "puzzle", is_whole=is_whole)
     return 0 if games is None else games.status
 

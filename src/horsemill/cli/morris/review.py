@@ -125,7 +125,10 @@ def _row(each: ReviewedMove) -> str:
     if each.missed_double_mill:
         judgement += f", missed the double mill {each.missed_double_mill}"
     values = painted(each.before, 19) + painted(each.after, 19)
-    return f"{number:7}{move:11}{values}{each.best!s:11}{paint(judgement, _COLOURS.get(each.judgement))}"
+    row = f"{number:7}{move:11}{values}{each.best!s:11}{paint(judgement, _COLOURS.get(each.judgement))}"
+    if each.refutation:
+        row += f"\n{'':7}It {each.refutation.reason}.\n{'':7}{each.refutation.lines}"
+    return row
 
 
 def _remarks(each: ReviewedMove) -> bool:

@@ -15,3 +15,10 @@ def natural_order(position: Position, moves: Iterable[Move]) -> list[Move]:
         return len(move.captures), blocks >> move.target & 1, (neighbours[move.target] & empty).bit_count()
 
     return sorted(moves, key=appeal, reverse=True)
+
+
+def hint_at(move: Move) -> str:
+    """Words that draw the eye to a move without giving it away."""
+    if move.origin is None:
+        return f"Place a stone on the {move.board.names[move.target][0]}-file."
+    return f"Move the stone on {move.board.names[move.origin]}."

@@ -7,9 +7,10 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
-from horsemill.morris.analysis.traps import danger, with_traps
+from horsemill.morris.analysis.analyst import Analyst
+from horsemill.morris.analysis.pressing.pressure import Pressure
 from horsemill.morris.analysis.valuation import EFFORT, Valuation
-from horsemill.morris.analysis.values import MoveValue, Subject, standing_of
+from horsemill.morris.analysis.values import Subject, standing_of
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
 
@@ -27,10 +28,12 @@ def table_move(
     seconds: float = 1.0,
     chance: random.Random | None = None,
     stop: threading.Event | None = None,
+    pressure: Pressure | None = None,
 ) -> Move | None:
     """The perfect move that gives an opponent most trouble, or None if the tables have none.
 
-    It wins fastest and loses slowest, under the game's draw rules. `chance` picks among equal moves.
+    It wins fastest and loses slowest, under the game's draw rules, and in a draw presses for up to `seconds`.
+    `chance` picks among equal moves. A `pressure` that is kept from move to move saves work.
     """
     standing = standing_of(subject)
     if tables is None or standing.position.is_over() or not tables.covers(standing.position):
@@ -44,21 +47,15 @@ def table_move(
     if chance:
         chance.shuffle(equals)
     if best.value == "draw":
-        return _most_testing(standing, equals, tables, deadline)
+        pressure = pressure or Pressure(Analyst(tables, stop=stop))
+        fresh = _freshest(standing, [each.move for each in equals])
+        return pressure.hardest(standing, fresh, deadline - time.monotonic())
     return max(equals, key=lambda each: len(each.move.captures)).move
 
 
-def _most_testing(standing: Standing, draws: list[MoveValue], tables: Tablebase, deadline: float) -> Move:
-    """The drawing move that repeats least, and then sets the most traps that there is time to count."""
-    afters = {each: standing.play(each.move) for each in draws}
-    staleness = {each: (after.is_over(), after.occurrences()) for each, after in afters.items()}
+def _freshest(standing: Standing, moves: list[Move]) -> list[Move]:
+    """Those that keep the game going and repeat least, since a game that is over holds no more traps."""
+    afters = {move: standing.play(move) for move in moves}
+    staleness = {move: (after.is_over(), after.occurrences()) for move, after in afters.items()}
     least = min(staleness.values())
-    fresh = [each for each in draws if staleness[each] == least]
-    if len(fresh) == 1:
-        return fresh[0].move
-    counted = []
-    for each in with_traps(standing, fresh, tables):
-        counted.append(each)
-        if time.monotonic() >= deadline:
-            break
-    return max(counted, key=danger).move
+    return [move for move in moves if staleness[move] == least]

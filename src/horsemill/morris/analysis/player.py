@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from horsemill.errors import IllegalMoveError, InputError
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
 from horsemill.morris.analysis.perfect import table_move
+from horsemill.morris.analysis.pressing.pressure import Pressure
 from horsemill.morris.analysis.values import Subject, check_seconds, standing_of
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
@@ -58,6 +59,7 @@ class Player:
         self._seconds = seconds
         self._random = random.Random(seed)
         self._analyst = Analyst(tables, on_compile)
+        self._pressure = Pressure(self._analyst)
 
     def choose(self, subject: Subject, stop: threading.Event | None = None) -> Move:
         """A move for the side to move, under the game's draw rules. Set `stop` for an answer at once."""
@@ -71,9 +73,11 @@ class Player:
         if self.level in _HANDICAPS:
             return self._blurred(standing, _HANDICAPS[self.level], stop)
         tables = self._analyst.tables_for(position)
-        if move := table_move(standing, tables, seconds=self._seconds, chance=self._random, stop=stop):
-            return move
         self._analyst.stop = stop
+        if move := table_move(
+            standing, tables, seconds=self._seconds, chance=self._random, stop=stop, pressure=self._pressure
+        ):
+            return move
         return self._analyst.search(standing, self._seconds).moves[0].move
 
     def _blurred(self, standing: Standing, handicap: _Handicap, stop: threading.Event | None) -> Move:

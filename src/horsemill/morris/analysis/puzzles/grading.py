@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from horsemill.errors import InputError
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
+from horsemill.morris.analysis.instinct import hint_at
 from horsemill.morris.analysis.puzzles.puzzle import Puzzle
 from horsemill.morris.analysis.values import MoveValue
 from horsemill.morris.rules.draws import Standing
@@ -75,10 +76,7 @@ class Grader:
         return tuple(line)
 
     def hint(self, played: Played = ()) -> str:
-        move = self.answer(played)[0]
-        if move.origin is None:
-            return f"Place a stone on the {move.board.names[move.target][0]}-file."
-        return f"Move the stone on {move.board.names[move.origin]}."
+        return hint_at(self.answer(played)[0])
 
     def _reached(self, played: Played) -> Standing:
         standing = self._puzzle.standing

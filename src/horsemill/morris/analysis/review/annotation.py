@@ -57,6 +57,8 @@ def _remarks(each: ReviewedMove, decides: bool) -> list[str]:
     if each.is_fault:
         verdict = each.judgement + doubt(each.proven)
         remarks.append(f"{verdict}, from {each.before} to {each.after}. Best was {each.best}.")
+    if each.refutation:
+        remarks.append(f"It {each.refutation.reason}. {each.refutation.lines}")
     if decides:
         remarks.append("This decided the game.")
     if slide := each.missed_double_mill:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from horsemill.morris.analysis.reasons.refutation import Refutation, refutation_json
 from horsemill.morris.analysis.values import Evaluation, least_plies, likeliest, worth
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
@@ -35,6 +36,8 @@ class ReviewedMove:
     #: The game before the move, unless it began there.
     history: Standing | None = field(default=None, compare=False, repr=False)
     chance: float | None = None
+    #: Why it is a mistake, if it is one.
+    refutation: Refutation | None = None
 
     @property
     def standing(self) -> Standing:
@@ -116,6 +119,7 @@ class ReviewedMove:
             "white_advantage": self.white_advantage,
             "caveat": self.after.caveat,
             "chance": self.chance,
+            **refutation_json(self.refutation),
         }
 
 

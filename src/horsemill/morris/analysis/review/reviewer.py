@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from horsemill.machine import Progress
 from horsemill.morris.analysis.analyst import Analyst, OnCompile
+from horsemill.morris.analysis.reasons.refuting import refute
 from horsemill.morris.analysis.review import weighing
 from horsemill.morris.analysis.review.accuracy import accuracy
 from horsemill.morris.analysis.review.annotation import annotate
@@ -123,7 +124,8 @@ def review(
             raise CancelledError
         if progress:
             progress("reviewing", len(backwards) / len(turns))
-    moves, result = tuple(accumulate(reversed(backwards), weighing.informed)), game.result().score
+    judged, result = accumulate(reversed(backwards), weighing.informed), game.result().score
+    moves = tuple(_explained(each, analyst, seconds) for each in judged)
     white, black = (_summary([each for each in moves if each.side == side]) for side in ("white", "black"))
     draw, warnings = draw_account(moves), list(game.warnings)
     if draw and draw.ply < len(moves):
@@ -158,7 +160,15 @@ def review_move(
     """One move, judged as the last of a game would be."""
     check_seconds(seconds)
     analyst = Analyst(tables, on_compile, stop)
-    return weighing.weighed(ply, standing, standing.position.check(move), Evaluation(), analyst, seconds)
+    judged = weighing.weighed(ply, standing, standing.position.check(move), Evaluation(), analyst, seconds)
+    return _explained(judged, analyst, seconds)
+
+
+def _explained(each: ReviewedMove, analyst: Analyst, seconds: float) -> ReviewedMove:
+    if not each.is_mistake:
+        return each
+    refutation = refute(each.standing, each.move, each.best, each.before, each.after, analyst, seconds)
+    return replace(each, refutation=refutation)
 
 
 def standings(game: Game) -> Iterator[Standing]:
