@@ -46,13 +46,14 @@ def dataset(
     sizes = _sizes(tables, rules, stones, source)
     if count > sum(sizes.values()):
         raise LimitError(f"{count:,} positions: these tables hold only {sum(sizes.values()):,} that differ")
-    progress("drawing positions", 0)
     random = np.random.default_rng(seed)
     if source == "even":
         rounds = sampling.evenly(sorted(sizes), rules.board, random, count)
     else:
         rounds = sampling.from_play(sorted(sizes), rules, random)
-    keys, images = sampling.distinct(rounds, count, rules.board)
+    keys, images = sampling.distinct(
+        rounds, count, rules.board, lambda share: progress("drawing positions", _DRAWING_SHARE * share)
+    )
     mover, other, mover_in_hand, other_in_hand = fields_of(keys)
     return {
         "mover": mover.astype(np.int32),

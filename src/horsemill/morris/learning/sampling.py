@@ -1,6 +1,6 @@
 """Drawing positions, of which no two are images of each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import comb
 
 import numpy as np
@@ -74,11 +74,14 @@ def least_images(keys: Longs, board: Board) -> Longs:
     return least
 
 
-def distinct(rounds: Iterator[Longs], count: int, board: Board) -> tuple[Longs, Longs]:
+def distinct(
+    rounds: Iterator[Longs], count: int, board: Board, progress: Callable[[float], None]
+) -> tuple[Longs, Longs]:
     """The first `count` keys that are no image of an earlier one, and their least images."""
     keys, images, seen = [], [], np.array([-1])
     idle, mark = 0, 0
     while (missing := count + 1 - len(seen)) > 0:
+        progress(1 - missing / count)
         drawn = next(rounds)
         least, firsts = np.unique(least_images(drawn, board), return_index=True)
         places = np.searchsorted(seen, least)
