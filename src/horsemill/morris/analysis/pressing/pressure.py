@@ -47,7 +47,9 @@ class Pressure:
             self.analyst.engine  # noqa: B018 - loading it is not thinking time
         deadline = time.monotonic() + seconds
         left = self._by_eye(standing, left, _CANDIDATES[0])
-        for turns, count in enumerate(_CANDIDATES, start=1):
+        # Most games are decided while stones are placed, so only that is worth the last round.
+        rounds = _CANDIDATES if standing.position.mover_in_hand else _CANDIDATES[:-1]
+        for turns, count in enumerate(rounds, start=1):
             promises: dict[Move, float] = {}
             for move in left[:count] if len(left) > 1 else []:
                 promises[move] = self.outlook(standing.play(move), turns).promise

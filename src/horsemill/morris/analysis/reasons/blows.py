@@ -3,9 +3,9 @@
 The *attacker* is the side that moves first in the line, and the *defender* the other.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import islice
 
 from horsemill.morris.analysis.reasons.refutation import Pattern
 from horsemill.morris.rules.move import Move
@@ -34,31 +34,45 @@ class Blow:
 
 
 class Line:
-    def __init__(self, start: Position, moves: Sequence[Move]) -> None:
-        self.moves = tuple(moves[:FAR_SIGHT])
-        self.positions = list(accumulate(self.moves, Position.play, initial=start))
+    """A move of best play costs probes or a search, so each is asked for only when it is looked at."""
+
+    def __init__(self, start: Position, moves: Iterable[Move]) -> None:
+        self.moves: list[Move] = []
+        self.positions = [start]
+        self._rest = islice(moves, FAR_SIGHT)
+
+    def has(self, plies: int) -> bool:
+        for move in islice(self._rest, max(0, plies - len(self.moves))):
+            self.moves.append(move)
+            self.positions.append(self.positions[-1].play(move))
+        return len(self.moves) >= plies
+
+    def first(self, plies: int) -> tuple[Move, ...]:
+        self.has(plies)
+        return tuple(self.moves[:plies])
 
     def first_blow(self, behind: int = 0) -> Blow | None:
         """A stone won or a blockade. The attacker must first win back the stones that it is `behind`."""
-        blockade = self._blockade()
-        if blockade and blockade.plies <= SIGHT:
-            return blockade
-        for ply in range(0, min(len(self.moves), SIGHT), 2):
-            if not self.moves[ply].captures:
-                continue
-            if swing := self._double_mill(ply):
-                return swing
-            if self._gain(ply + 2) > behind or self.positions[ply + 1].is_over():
-                return self._won_stone(ply)
-        return None if any(move.captures for move in self.moves) else blockade
+        for ply in range(0, FAR_SIGHT, 2):
+            if not self.has(ply + 1):
+                break
+            if self._is_blockade(ply + 1):
+                return Blow("blocked", ply + 1)
+            if ply >= SIGHT:
+                if any(move.captures for move in self.moves) or not is_cramped(self.positions[ply + 1]):
+                    break
+            elif self.moves[ply].captures:
+                if swing := self._double_mill(ply):
+                    return swing
+                if self._gain(ply + 2) > behind or self.positions[ply + 1].is_over():
+                    return self._won_stone(ply)
+        return None
 
-    def squeezes(self) -> list[Blow]:
+    def squeezes(self) -> Iterator[Blow]:
         """Each turn at which the defender has few steps and the attacker twice as many, as on the next."""
-        return [
-            Blow("cramped", ply, counts=room(self.positions[ply]))
-            for ply in range(1, min(len(self.positions) - 2, SIGHT + 2), 2)
-            if is_cramped(self.positions[ply]) and is_cramped(self.positions[ply + 2])
-        ]
+        for ply in range(1, SIGHT + 2, 2):
+            if all(self.has(turn) and is_cramped(self.positions[turn]) for turn in (ply, ply + 2)):
+                yield Blow("cramped", ply, counts=room(self.positions[ply]))
 
     def run_of_threats(self) -> Blow | None:
         """From its first or second move on, the attacker threatens a mill with every move, and it is met.
@@ -66,31 +80,28 @@ class Line:
         The run ends on the attacker's move if that makes two threats.
         """
         for first in (0, 2):
-            gaps = []
-            for ply in range(first, len(self.moves) - 1, 2):
-                gap = self.moves[ply + 1].target
-                if threatened_points(self.positions[ply + 1]) != [gap] or self.moves[ply + 1].captures:
-                    break
-                gaps.append(gap)
-            if len(gaps) >= _RUN_OF_THREATS:
-                end = first + 2 * len(gaps)
-                forks = end < len(self.moves) and len(threatened_points(self.positions[end + 1])) > 1
-                return Blow("threats", end + forks, tuple(gaps[:1]), (len(gaps),))
+            end = first
+            while self.has(end + 2) and self._is_parried(end):
+                end += 2
+            if (length := (end - first) // 2) >= _RUN_OF_THREATS:
+                forks = self.has(end + 1) and len(threatened_points(self.positions[end + 1])) > 1
+                return Blow("threats", end + forks, (self.moves[first + 1].target,), (length,))
         return None
+
+    def _is_parried(self, ply: int) -> bool:
+        answer = self.moves[ply + 1]
+        return threatened_points(self.positions[ply + 1]) == [answer.target] and not answer.captures
 
     def _gain(self, plies: int) -> int:
-        return sum(len(move.captures) * (-1) ** ply for ply, move in enumerate(self.moves[:plies]))
+        return sum(len(move.captures) * (-1) ** ply for ply, move in enumerate(self.first(plies)))
 
-    def _blockade(self) -> Blow | None:
-        end = self.positions[-1]
-        if end.winner() == self.positions[0].turn != end.turn and end.fewest_stones() >= FEWEST_STONES:
-            return Blow("blocked", len(self.moves))
-        return None
+    def _is_blockade(self, plies: int) -> bool:
+        end = self.positions[plies]
+        return end.winner() is not None and end.fewest_stones() >= FEWEST_STONES
 
     def _double_mill(self, ply: int) -> Blow | None:
         """The capture at `ply` is a swing from one mill into another, or the attacker's next move is."""
-        for swing in range(ply, min(len(self.moves), ply + 3), 2):
-            move = self.moves[swing]
+        for swing, move in list(enumerate(self.first(ply + 3)))[ply::2]:
             if move.origin is not None and move.step in swings(self.positions[swing]):
                 return Blow("double-mill", swing + 1, (move.origin, move.target))
         return None

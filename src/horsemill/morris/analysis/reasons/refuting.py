@@ -1,15 +1,15 @@
 """The lines of best play that explain a mistake: from the tables, or else as the search expects them."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain
 
 from horsemill.morris.analysis.analyst import Analyst
 from horsemill.morris.analysis.lines import best_play
-from horsemill.morris.analysis.reasons.blows import FAR_SIGHT, SIGHT
+from horsemill.morris.analysis.reasons.blows import Line
 from horsemill.morris.analysis.reasons.explaining import Mistake
 from horsemill.morris.analysis.reasons.refutation import Refutation
-from horsemill.morris.analysis.values import Evaluation, likeliest, merit
-from horsemill.morris.rules.draws import Standing
+from horsemill.morris.analysis.values import Evaluation, likeliest, merit, of_move
+from horsemill.morris.rules.draws import NO_DRAWS, Standing
 from horsemill.morris.rules.move import Move
 
 #: The end of a search's line is a guess, so only this many plies are taken from each.
@@ -27,30 +27,28 @@ def refute(
     seconds: float,
 ) -> Refutation:
     """Why `move` is worth `after` and `best` is worth `before`. A searched line takes about `seconds`."""
-    was, now = likeliest(before), likeliest(after)
     best = _other_capture(standing, move, before, analyst) or best
 
-    def line(first: Move, is_decisive: bool) -> list[Move]:
-        # Two more plies show whether what happens at the edge of sight lasts.
-        is_read = is_decisive and analyst.tables_for(standing.position)
-        return list(
-            islice(_play(standing.play(first), analyst, seconds), FAR_SIGHT if is_read else SIGHT + 3)
-        )
+    def play(first: Move, known: Evaluation) -> Iterator[Move]:
+        # Where the draw rules leave a long win in doubt, settling that at each ply would cost seconds.
+        start = standing.play(first)
+        if known.value is None and known.unlimited:
+            start = Standing(start.position, NO_DRAWS)
+        return _play(start, analyst, seconds)
 
+    line = Line(standing.position.play(move), play(move, after))
+    better = Line(standing.position, chain([best], play(best, before)))
     too_late = after.value == "draw" and after.unlimited is not None and after.unlimited.value == "win"
-    punishment, better = line(move, now == "loss"), [best, *line(best, was == "win")]
-    return Mistake(standing, move, was, now, punishment, better, too_late).explained()
+    return Mistake(standing, move, likeliest(before), likeliest(after), line, better, too_late).explained()
 
 
 def _other_capture(standing: Standing, move: Move, before: Evaluation, analyst: Analyst) -> Move | None:
     """The best move that differs only in what it takes, if that is proven to keep the value."""
     if not move.captures or not before.value:
         return None
-    kept = [
-        each
-        for each in analyst.known_moves(standing)
-        if each.move.step == move.step and each.value == before.value
-    ]
+    others = (each for each in standing.position.completions(move) if each != move)
+    values = (of_move(each, analyst.known(standing.play(each))) for each in others)
+    kept = [each for each in values if each.value == before.value]
     return max(kept, key=merit).move if kept else None
 
 
