@@ -1,5 +1,6 @@
 """A record that goes on past a draw was not played under that rule."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ def drop_ignored_draw_rules(game: Game) -> None:
     """Turn off each rule that the players did not stop for, with a warning."""
     draws = game.draws
     seen: Counter[Position] = Counter()
+    soonest = min(draws.quiet_plies or math.inf, draws.ending_quiet_plies or math.inf)
     for node in [game.root, *game.root.line()][:-1]:
         if not node.quiet_plies:
             continue
@@ -22,8 +24,10 @@ def drop_ignored_draw_rules(game: Game) -> None:
         # Finding the earlier positions takes a walk back through the game, so only a repetition gets them.
         if seen[node.position] == draws.repetitions:
             standing = game.standing(node)
-        else:
+        elif node.quiet_plies >= soonest:
             standing = Standing(node.position, draws, node.quiet_plies)
+        else:
+            continue
         while reason := standing.draw():
             game.draws = draws = _without_the_rule(standing)
             standing = replace(standing, draws=draws)

@@ -48,6 +48,7 @@ _UNFINISHED_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"[^\]]*+)?)?')
 _LONGEST_BROKEN_TAG = 500
 _DIGITS = re.compile("[0-9]{1,6}")
 _RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+|```+\w*+")
+_USUAL_LINE = re.compile(r"(?:(?:[0-9]++\. ++)?[a-i][1-9](?:[-x][a-i][1-9])*+ *+)++")
 _PLACEMENT = re.compile(r"(?:[a-i][1-9]|[0-9]{1,2}+)(?:x|$)", re.IGNORECASE)
 _THEN_MOVES = re.compile(r"\smoves\b:?", re.IGNORECASE)
 
@@ -140,6 +141,10 @@ class _Scanner:
 
     def _read_line(self, line: str, number: int) -> None:
         text = line.strip().lstrip("> ")  # As a mail or a forum quotes it.
+        if _USUAL_LINE.fullmatch(text):  # Most lines, which need none of the questions below.
+            self._below_moves = True
+            self._scan(text, 0, number)
+            return
         if text[:1] == "#" and HEADING.match(text):
             self.tokens.append(Token("title", text.lstrip("# "), number))
         if table := Table.headed_by(line):
