@@ -89,7 +89,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         self._function, self._options = function, options
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        if self._options.get("_nrt", True):
+            # Code without Numba's runtime loads without its registries, which take 0.3 s to import.
+            context.refresh()
         try:
             entry = self._path(signature, context.codegen()).read_bytes()
         except OSError:
