@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from functools import cache
@@ -73,7 +74,11 @@ PROGRAM = Program(
 def main() -> None:
     # Starting a pool of threads takes longer than so small a solve. `chase` has not loaded NumPy yet.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(PROGRAM.run(sys.argv[1:]))
+    # Left alone, the collector walks NumPy's objects while they are imported and again at exit.
+    gc.disable()
+    status = PROGRAM.run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,8 @@ def _double_mill(axes: Axes) -> None:
 
 
 def _stones(axes: Axes, places: list[_Place], colour: str) -> None:
-    axes.scatter(*zip(*places, strict=True), s=260, color=colour, edgecolors="black", zorder=4)
+    across, up = zip(*places, strict=True)
+    axes.scatter(across, up, s=260, color=colour, edgecolors="black", zorder=4)
 
 
 def _arrow(axes: Axes, start: _Place, end: _Place) -> None:

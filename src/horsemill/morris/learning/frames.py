@@ -22,7 +22,8 @@ def draw_frame(position: Position, caption: str) -> NDArray[np.uint8]:
     for path in board.paths:
         axes.plot(*places[list(path)].T, ".-", color=_INK, markersize=12)
     for stones, colour in ((position.white, "white"), (position.black, "black")):
-        axes.scatter(*places[points_of(stones)].T, s=600, color=colour, edgecolors=_INK, zorder=3)
+        across, up = places[points_of(stones)].T
+        axes.scatter(across, up, s=600, color=colour, edgecolors=_INK, zorder=3)
     figure.text(0.5, 0.03, caption, ha="center", color=_INK)
     pixels, (width, height) = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[..., :3].copy()

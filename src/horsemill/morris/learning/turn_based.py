@@ -31,6 +31,8 @@ _RENDER_MODES = ["ansi", "human", "rgb_array"]
 class MorrisEnvironment(AECEnv):  # type: ignore[misc]
     """`standing` is the game after the last whole turn, and `moves` are the turns that led there."""
 
+    agent_selection: str
+    terminations: dict[str, bool]
     metadata: ClassVar[dict[str, Any]] = {
         "name": "morris_v0",
         "render_modes": _RENDER_MODES,
