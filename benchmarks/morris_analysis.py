@@ -84,7 +84,7 @@ def proven(arguments, tables):
 
 
 def hard_wins(games, tables, chance):
-    """Kinds of game in turn, each where a draw rule comes near: its name, and the game as it stands."""
+    """Kinds of game in turn, most with a draw rule near: its name, and the game as it stands."""
     real = [each for game in games for each in standings(game) if tables.probe(each.position).plies]
     near = [
         each
@@ -94,6 +94,7 @@ def hard_wins(games, tables, chance):
     ]
     chance.shuffle(near)
     while True:
+        yield "real", chance.choice(real)
         if near:
             yield "real, near a draw rule", near.pop()
         each = chance.choice([each for each in chance.sample(real, 50) if not each.position.mover_in_hand])

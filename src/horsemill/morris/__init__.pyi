@@ -13,7 +13,10 @@ from .analysis.practice.mistakes import mistake_puzzles as mistake_puzzles
 from .analysis.practice.sheet import puzzle_sheet as puzzle_sheet
 from .analysis.practice.sparring import Bout as Bout
 from .analysis.practice.sparring import Sparring as Sparring
+from .analysis.puzzles.grading import Grade as Grade
+from .analysis.puzzles.grading import Grader as Grader
 from .analysis.puzzles.hunt import find_puzzles as find_puzzles
+from .analysis.puzzles.hunt import puzzle_at as puzzle_at
 from .analysis.puzzles.puzzle import THEMES as THEMES
 from .analysis.puzzles.puzzle import Puzzle as Puzzle
 from .analysis.reasons.refutation import Reason as Reason
@@ -24,6 +27,8 @@ from .analysis.review.judgement import ReviewedMove as ReviewedMove
 from .analysis.review.reviewer import Review as Review
 from .analysis.review.reviewer import Summary as Summary
 from .analysis.review.reviewer import review as review
+from .analysis.review.reviewer import review_move as review_move
+from .analysis.review.verdict import DrawAccount as DrawAccount
 from .analysis.values import Evaluation as Evaluation
 from .analysis.values import MoveValue as MoveValue
 from .formats.pasted import read_pasted as read_pasted

@@ -93,7 +93,7 @@ def test_a_game_that_cannot_be_saved_is_printed(morris, monkeypatch):
 
 
 def test_an_unusable_name_does_not_end_the_game(morris, tmp_path):
-    names = ["~nobody-at-all/game.pgn", "x" * 300, "."]
+    names = ["~nobody-at-all/game.pgn", "x" * 300, ".", "game.pdf"]
     done = morris(*QUICK, typed=["d6", *(f"save {name}" for name in names), "save game.pgn", "quit"])
     assert (done.status, done.out.count("Not saved")) == (0, len(names))
     assert len(saved(tmp_path).moves) == 2

@@ -15,7 +15,7 @@ import click
 from horsemill.cli.morris.advice import note_compiling, tables_advice
 from horsemill.cli.morris.painting import paint, painted, spelled
 from horsemill.cli.morris.prompt import ask, explain, move_help, typed_move
-from horsemill.cli.output import note, warn
+from horsemill.cli.output import check_out, note, warn
 from horsemill.errors import InputError, StorageError
 from horsemill.files import write_atomically, write_new
 from horsemill.morris.analysis.analyze import analyze
@@ -196,6 +196,10 @@ class Sitting:
         with suppress(OSError, RuntimeError):
             path = path.expanduser()
             is_taken = path != self._out and path.is_file()
+        try:
+            check_out(path, suffixes=[".pgn"])
+        except InputError as error:
+            raise StorageError(str(error)) from None
         if is_taken and not ask(f"Replace {path}? [y/N] ").lower().startswith("y"):
             return
         self._write(path)

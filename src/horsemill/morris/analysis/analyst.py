@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from horsemill.morris.analysis.valuation import Valuation, value_of
+from horsemill.morris.analysis.valuation import Valuation, value_of, with_caveat
 from horsemill.morris.analysis.values import Evaluation, MoveValue, merit, of_move, without_move
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
@@ -90,7 +90,7 @@ class Analyst:
                 continue
             after = self.known(standing.play(move))
             if after.value or after.unlimited:
-                known.append(of_move(move, after))
+                known.append(with_caveat(of_move(move, after)))
             else:
                 unbuilt.add(kind)
         return known

@@ -129,11 +129,7 @@ def analyze(
 
 def _with_caveats(bare: Findings, moves: list[MoveValue], position: Evaluation | None = None) -> Findings:
     """Note where the tables value these `moves`, or the `position`, otherwise under the usual draw rules."""
-    changed = {
-        each.move: caveat(each.unlimited.value, each.value)
-        for each in moves
-        if each.unlimited and each.value != each.unlimited.value
-    }
+    changed = {each.move: each.caveat for each in moves if each.caveat}
     value = bare.evaluation.value
     if position is None:
         is_changed = [each.move in changed for each in bare.moves if each.value == value]

@@ -66,6 +66,12 @@ def caveat(unlimited: Value, limited: Value | None, *, is_repeating: bool = Fals
     return f"{before} without {rule}, {after} with {it}"
 
 
+def with_caveat(known: _Known, *, is_repeating: bool = False) -> _Known:
+    if known.unlimited is None or known.value == known.unlimited.value:
+        return known
+    return replace(known, caveat=caveat(known.unlimited.value, known.value, is_repeating=is_repeating))
+
+
 class Valuation:
     """An unfinished position that the tables cover, and its moves. Each answer is worked out when asked for.
 
@@ -206,8 +212,4 @@ class Valuation:
         return merit(known), haste and haste * self._bounds.get(known.move, 0), merit(known.unlimited)
 
     def _with_caveat(self, known: _Known) -> _Known:
-        if known.unlimited is None or known.value == known.unlimited.value:
-            return known
-        return replace(
-            known, caveat=caveat(known.unlimited.value, known.value, is_repeating=bool(self._spent))
-        )
+        return with_caveat(known, is_repeating=bool(self._spent))
