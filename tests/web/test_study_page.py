@@ -97,8 +97,14 @@ def test_two_browser_tabs_leave_each_other_s_work_alone(page, site_with_tables):
     other.goto(site_with_tables)
     press(other, "Delete")
     expect_moves(other)
+    pick(other, "g1", "g4")
+    expect_moves(other, "g1-g4")
+    other.close()
     page.reload()
     expect_moves(page, "g1-d1")
+    page.keyboard.press("ArrowLeft")
+    press(page, "Redo")
+    expect_moves(page, "g1-g4")
 
 
 def test_each_open_game_keeps_its_variations(page, site_with_tables):

@@ -2,7 +2,7 @@
 
 import { readAddress } from "./address.js";
 import { ChasePage } from "./chase/page.js";
-import { capital, find, part } from "./dom.js";
+import { capital, part } from "./dom.js";
 import { MorrisPage } from "./morris/page.js";
 import { clearError, showError } from "./notice.js";
 import { showNoState } from "./state.js";
@@ -34,13 +34,6 @@ async function route() {
   page.open(fields);
 }
 
-for (const name of Object.keys(makers)) {
-  // Each link remembers where its board was left.
-  part(`to-${name}`).addEventListener("click", () => {
-    const left = readAddress().name;
-    find(`to-${left}`, HTMLAnchorElement).hash = location.hash || left;
-  });
-}
 // A button that kept the focus after a click would take the space bar, and be pressed again by it.
 addEventListener("click", ({ detail, target }) => {
   if (detail > 0 && target instanceof Element) target.closest("button")?.blur();

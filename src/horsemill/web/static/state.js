@@ -6,7 +6,7 @@
  */
 
 import { fill, find, inField, onClick, part } from "./dom.js";
-import { recall, store } from "./storage.js";
+import { recall, rivalOf, store } from "./storage.js";
 
 const MOST_UNDOS = 20;
 const OFFER_MS = 8000;
@@ -44,7 +44,13 @@ export class State {
   /** Goes on with the work. @param {Partial<T>} changes */
   set(changes) {
     this.value = { ...this.value, ...changes };
+    const rival = rivalOf(this.#key);
     store(this.#key, this.value);
+    // That tab may be closed by now, and then this is the only copy of its work.
+    if (rival) {
+      this.#setAside("redo", "The work of another browser tab", rival);
+      this.#storeEarlier();
+    }
     if (shown === this) this.onChange();
   }
 
@@ -69,10 +75,10 @@ export class State {
 
   /**
    * What was undone stays on offer after a later act, since it may hold work too.
-   * @param {"undo" | "redo"} way @param {string} act
+   * @param {"undo" | "redo"} way @param {string} act @param {T} value
    */
-  #setAside(way, act) {
-    this.#earlier[way] = [...this.#earlier[way], { act, value: this.value }].slice(-MOST_UNDOS);
+  #setAside(way, act, value = this.value) {
+    this.#earlier[way] = [...this.#earlier[way], { act, value }].slice(-MOST_UNDOS);
   }
 
   #storeEarlier() {

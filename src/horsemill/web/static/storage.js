@@ -23,6 +23,16 @@ export function recall(key) {
   }
 }
 
+/** What another browser tab has stored since this one did, and `store` would overwrite. @param {string} key */
+export function rivalOf(key) {
+  try {
+    const [own, last] = SHELVES.map((shelf) => window[shelf].getItem(PREFIX + key));
+    return last === own ? null : JSON.parse(last ?? "null");
+  } catch {
+    return null;
+  }
+}
+
 /** @param {string} key @param {unknown} value @param {{spare?: boolean}} options spare: may go if room is short */
 export function store(key, value, { spare = false } = {}) {
   const text = JSON.stringify(value);
