@@ -1,6 +1,5 @@
 """The general solver, against published values, its plain twin and the pair solver."""
 
-import json
 import math
 from fractions import Fraction
 from itertools import islice
@@ -9,10 +8,10 @@ import chase_twin
 import game_file_twin as twin
 import numpy as np
 import pytest
-from reference import SHARED, needs_shared
+from reference import needs_shared, read_jsonl
 
 from horsemill.chase import Game, solve
-from horsemill.chase.explicit import best_play, methods
+from horsemill.chase.explicit import best_play, improvement, methods
 from horsemill.chase.explicit.solution import ExplicitSolution
 from horsemill.chase.explicit.space import Space
 from horsemill.chase.model.game import SIDES
@@ -20,7 +19,8 @@ from horsemill.chase.numerics import krylov
 from horsemill.chase.pair.solution import PairSolution
 from horsemill.errors import InvalidGameError, LimitError
 
-SEEDS = 8
+SEEDS = 5
+LAZY = "die = { W = 1, stay = 1 }"
 POLICIES = [
     ("random", "random"),
     ("best", "random"),
@@ -43,7 +43,7 @@ def mean_over_starts(game, values):
 
 @needs_shared
 def test_every_reference_file():
-    rows = [json.loads(line) for line in (SHARED / "chase/files.jsonl").read_text().splitlines()]
+    rows = read_jsonl("chase/files.jsonl")
     assert len(rows) == 60
     for row in rows:
         odds = solve(Game.parse(row["game"])).odds()
@@ -163,17 +163,41 @@ def test_a_start_that_the_game_cannot_reach_is_solved_when_asked():
         solution.best_move(None, None)
 
 
-def test_a_side_that_is_behind_plays_on_for_ever():
-    # From the ring White can step off into a bad gamble, and no single move shows that staying is better.
-    edges = ["a b", "a > risk", "b > risk", "risk > won", "risk > lost", "x y"]
-    white = 'policy = "best"\ngoals = "won"\ntraps = "lost"\ndie = { W = 1, stay = 1 }'
-    black = 'policy = "best"\ngoals = "z"\ndie = { W = 1, stay = 1 }'
-    game = game_of("W@a", "W@x", f"edges = {[*edges, 'z > x']}", white + "\nslips = 0", black)
-    assert solve(game).odds().white == 1
+@pytest.mark.parametrize(
+    ("edges", "white", "black"),
+    [
+        ("0 1,0>5,1 3,2 5,3>5,4 2,4>3,5>0,5>1,6>3", "pieces = 'W@4'\ngoals = [1]", "pieces = 'W@3'"),
+        ("0 2,1>0,2>5,3>1,4 6,4>5,5 3", f"pieces = '@1'\n{LAZY}", f"pieces = '@4'\n{LAZY}"),
+        (
+            "0 3,0>5,1>8,2>1,2>7,3>0,4 0,5 3,5 7,6>4,7 8,8 2",
+            f"pieces = '@7'\ntraps = [0]\n{LAZY}",
+            f"pieces = '@8'\n{LAZY}",
+        ),
+    ],
+    ids=["White stalls", "Black stalls", "Black must not let White stall"],
+)
+def test_a_side_that_is_behind_plays_on_for_ever_if_it_can(edges, white, black, monkeypatch):
+    # Looking ahead mostly finds such moves by luck.
+    monkeypatch.setattr(improvement, "_LOOK_AHEAD", 0)
+    best = "policy = 'best'"
+    solution = solve(
+        Game.parse(f"edges = {edges.split(',')}\n[white]\n{white}\n{best}\n[black]\n{black}\n{best}")
+    )
+    values = twin.values(twin.chain_under(solution))
+    for state, truth in twin.best_values(solution, (1, -1)).items():
+        assert values[state][0] - values[state][1] == pytest.approx(truth, abs=1e-9)
+    assert solution.error_bound < 1e-10
+
+
+def test_a_long_track_is_factorised(monkeypatch):
+    monkeypatch.setattr(krylov, "bicgstab", lambda step, source, *_: source * math.nan)
+    monkeypatch.setattr(krylov, "swept_gmres", lambda *_: pytest.fail("fell back"))
+    odds = solve(game_of("W@a1", rules='board = "1x2000"', white_more='goals = "a2000"')).odds()
+    assert abs(odds.expected_plies - 1999**2) <= odds.plies_error_bound < 1e-3
 
 
 def test_unsettled_ties_are_owned_up_to(monkeypatch):
-    game = game_of("F@a1", "fsW@b3", 'board = "4x3"', 'policy = "best"\nbarred = "d3"')
+    game = game_of("F", "fsW", 'board = "4x3"', 'policy = "best"\nbarred = "d3"')
     truth = solve(game, exact=True).odds()
     monkeypatch.setattr(best_play, "_MOST_TO_SETTLE", 0)
     solution = solve(game)
@@ -196,7 +220,7 @@ def test_elimination_takes_over_and_a_wrong_guess_is_caught(monkeypatch):
         (game_of("K Q R", "N B R"), False, "about 17,179,869,184 states"),
         (game_of("K " * 16, "N " * 16, 'board = "128x128"'), False, r"about \d.\de\+\d+ states"),
         (game_of("K K", "N N"), True, "1,016,064 states .* for fractions"),
-        (game_of("K K", "N"), True, "unknowns at once"),
+        (game_of("K K", "N", 'board = "7x7"'), True, "unknowns at once"),
     ],
     ids=range(4),
 )

@@ -42,6 +42,7 @@ def test_a_file_is_read_and_written_back(tmp_path):
     game = Game.load(path)
     assert (game.team("white").weights, game.team("black").slips) == ((4, 1, 1), Fraction(1, 10))
     assert game.toml() == HOUNDS
+    assert Game.parse(f"```toml\n{HOUNDS}```\n") == game
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -109,7 +110,7 @@ def test_a_mistake_gets_its_key_and_cause(text, key, cause):
 
 
 def test_text_that_is_no_game_file():
-    with pytest.raises(InputError, match="line 2.*straight quotes"):
+    with pytest.raises(InputError, match=r"line 2.*straight quotes"):
         Game.parse("[white]\npieces = [“K”]")
     with pytest.raises(LimitError, match="1,000,000 characters"):
         Game.parse(KING + " " * 1_000_000)

@@ -38,13 +38,11 @@ def solve(
     if threads is not None and whole(threads, "threads") < 1:
         raise InputError(f"threads {threads}: expected at least 1")
     check_progress(progress)
-    check_size(game, exact)
     if game.is_pair:
+        check_limits(game, pairs := Pairs(game), exact)
         # One hopeless pair of starts need not spoil the others, which may never lead to it.
-        with suppress(UncertifiedError):
-            pairs = Pairs(game)
-            with solving(progress, threads, pairs.size * pairs.width) as (work, pool):
-                return PairSolution(game, pairs, *find_answer(game, pairs, exact, pool, work), exact)
+        with suppress(UncertifiedError), solving(progress, threads, pairs.size * pairs.width) as (work, pool):
+            return PairSolution(game, pairs, *find_answer(game, pairs, exact, pool, work), exact)
     from horsemill.chase.explicit.solution import ExplicitSolution
 
     solution = ExplicitSolution(game, exact, threads)

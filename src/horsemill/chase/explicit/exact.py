@@ -53,7 +53,7 @@ def exact_endings(chain: Graph, start: Mapping[int, int]) -> Iterator[tuple[Frac
 
 def _targets(chain: Graph, node: int) -> Counter[int]:
     nodes = chain.nodes
-    targets = nodes.targets[nodes.first[node] :][: nodes.count[node]].tolist()
+    targets = nodes.targets[nodes.first[node] :][: nodes.fanout[node]].tolist()
     if nodes.kind[node] < ROLLS:
         return Counter(targets)
     return Counter(dict(zip(targets, map(int, nodes.weights[nodes.kind[node]]), strict=False)))

@@ -68,11 +68,11 @@ def explore(space: Space, starts: Iterable[Indices], to_move: int, work: Work) -
         room = room * most if space.game.together else max(room, most)
     while store.used[EXPANDED] < store.used[NODES]:
         store = _with_room(store, 2 * room)
-        sizes = [len(store.keys) - room, len(store.targets) - room, len(store.index) * 2 // 3 - room]
+        sizes = [len(store.keys) - room, len(store.targets) - room, len(store.table) * 2 // 3 - room]
         limits = np.array([*sizes, store.used[EXPANDED] + _AT_ONCE], dtype=np.int64)
         moves.expand(space.coding, space.tables, store, scratch, limits)
         work.tick(store.used[EXPANDED] / store.used[NODES] * min(store.used[STATES] / space.states, 1))
-    store.index.resize(0, refcheck=False)
+    store.table.resize(0, refcheck=False)
     return _in_layers(space, store)
 
 
@@ -86,7 +86,7 @@ def _keys(space: Space, positions: Indices, to_move: int) -> Indices:
 def _distinct(keys: Indices) -> Indices:
     """`np.unique` hashes, which takes many times as long."""
     keys.sort()
-    return keys[np.append(True, keys[1:] != keys[:-1])]
+    return keys.compress(np.append(True, keys[1:] != keys[:-1]))
 
 
 def _scratch(space: Space) -> Scratch:
@@ -101,23 +101,22 @@ def _scratch(space: Space) -> Scratch:
 def _new_store(seeds: Indices) -> Store:
     keys = np.append(np.full(ENDS, NO_KEY), seeds).astype(np.int64)
     used = np.array([len(keys), 0, len(seeds), 0], dtype=np.int64)
-    layer, first, count, kind = (
-        np.zeros(len(keys), kind) for kind in (np.uint8, np.int64, np.int32, np.uint8)
-    )
+    layer, kind = np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.uint8)
+    first, count = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int32)
     return Store(used, keys, layer, first, count, kind, np.zeros(0, np.uint32), np.zeros((0, 2), np.int64))
 
 
 def _with_room(store: Store, room: int) -> Store:
     """Arrays grow in place, so that no second copy of the largest is ever held."""
     nodes, edges, states, _ = (store.used + room).tolist()
-    by_node = store.keys, store.layer, store.first, store.count, store.kind
+    by_node = store.keys, store.layer, store.first, store.fanout, store.kind
     for array, needed in [*((array, nodes) for array in by_node), (store.targets, edges)]:
         if len(array) < needed:
             array.resize(needed + needed // 8 + _AT_ONCE // 8, refcheck=False)
-    if len(store.index) * 2 // 3 < states:
-        store.index.resize(0, refcheck=False)
-        store = store._replace(index=np.zeros((1 << max(2 * states, 4096).bit_length(), 2), np.int64))
-        moves.index_states(store.keys[: store.used[NODES]], store.index)
+    if len(store.table) * 2 // 3 < states:
+        store.table.resize(0, refcheck=False)
+        store = store._replace(table=np.zeros((1 << max(2 * states, 4096).bit_length(), 2), np.int64))
+        moves.index_states(store.keys[: store.used[NODES]], store.table)
     return store
 
 
@@ -143,7 +142,7 @@ def _in_layers(space: Space, store: Store) -> tuple[Graph, Atlas]:
     targets.resize(edges, refcheck=False)
     for first in range(0, edges, _AT_ONCE):
         targets[first : first + _AT_ONCE] = new.take(targets[first : first + _AT_ONCE])
-    arrays = store.first[old], store.count[old], store.kind[old]
+    arrays = store.first[old], store.fanout[old], store.kind[old]
     nodes = Nodes(*arrays, targets, _weights(game), np.zeros(edges, dtype=bool))
     depths = [1 + bool(team.die) + bool(team.slips) for team in teams]
     plies = [layers] if space.plies_a_round == 1 else [layers[: depths[0]], layers[depths[0] :]]

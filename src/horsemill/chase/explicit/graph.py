@@ -49,7 +49,7 @@ class Graph:
     def degree(self) -> Floats:
         """The sum of each node's weights."""
         kind = self.nodes.kind
-        return np.where(kind < ROLLS, self.nodes.count.clip(1), self.nodes.weights.sum(axis=1)[kind])
+        return np.where(kind < ROLLS, self.nodes.fanout.clip(1), self.nodes.weights.sum(axis=1)[kind])
 
     def among(self, *parts: slice | int) -> Mask:
         found = np.zeros(self.size, dtype=bool)
@@ -67,9 +67,9 @@ class Graph:
         fixed = np.logical_or.reduce([self.choosing(side) for side in sides])
         if not fixed.any():
             return self
-        first, count = np.where(fixed, policy, nodes.first), np.where(fixed, 1, nodes.count)
+        first, count = np.where(fixed, policy, nodes.first), np.where(fixed, 1, nodes.fanout)
         kind = np.where(fixed, DRAWS, nodes.kind)
-        return Graph(nodes._replace(first=first, count=count, kind=kind), self.plies)
+        return Graph(nodes._replace(first=first, fanout=count, kind=kind), self.plies)
 
     def narrowed(self, aims: Array, scores: Floats, floors: Floats) -> tuple[Graph, Mask]:
         """Keep the moves whose score is no worse than their node's floor; and where that leaves a tie."""

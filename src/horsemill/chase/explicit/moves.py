@@ -23,10 +23,10 @@ class Store(NamedTuple):
     layer: Array
     """Edges lead from each layer to the next, or to an end. A side has one to roll, to slip and to move."""
     first: Indices
-    count: Indices
+    fanout: Indices
     kind: Array
     targets: Array
-    index: Indices
+    table: Indices
     """A hash table with rows of key and node; node 0 marks a free row."""
 
 
@@ -147,21 +147,21 @@ def _winner(tables: Tables, position: Indices, first_mover: int, last_mover: int
 
 
 @inline
-def _row(index: Indices, key: int) -> int:
+def _row(table: Indices, key: int) -> int:
     """Where a key is, or else belongs."""
-    mask = len(index) - 1
+    mask = len(table) - 1
     row = (key * _GOLDEN >> 32) & mask
-    while index[row, 1] and index[row, 0] != key:
+    while table[row, 1] and table[row, 0] != key:
         row = (row + 1) & mask
     return row
 
 
 @kernel
-def index_states(keys: Indices, index: Indices) -> None:
+def index_states(keys: Indices, table: Indices) -> None:
     for node in range(len(keys)):
         if keys[node] != NO_KEY:
-            row = _row(index, keys[node])
-            index[row, 0], index[row, 1] = keys[node], node
+            row = _row(table, keys[node])
+            table[row, 0], table[row, 1] = keys[node], node
 
 
 @inline
@@ -174,17 +174,17 @@ def _new_node(store: Store, key: int) -> int:
 
 @inline
 def _state(store: Store, key: int) -> int:
-    row = _row(store.index, key)
-    if not store.index[row, 1]:
-        store.index[row, 0], store.index[row, 1] = key, _new_node(store, key)
+    row = _row(store.table, key)
+    if not store.table[row, 1]:
+        store.table[row, 0], store.table[row, 1] = key, _new_node(store, key)
         store.used[STATES] += 1
-    node: int = store.index[row, 1]
+    node: int = store.table[row, 1]
     return node
 
 
 @inline
 def _link(store: Store, node: int, layer: int, kind: int, first: int, count: int) -> None:
-    store.layer[node], store.kind[node], store.first[node], store.count[node] = layer, kind, first, count
+    store.layer[node], store.kind[node], store.first[node], store.fanout[node] = layer, kind, first, count
 
 
 @inline

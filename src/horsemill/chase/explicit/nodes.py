@@ -17,10 +17,10 @@ KINDS = 7
 
 
 class Nodes(NamedTuple):
-    """Node n leads to `targets[first[n]:][:count[n]]`."""
+    """Node n leads to `targets[first[n]:][:fanout[n]]`."""
 
     first: Indices
-    count: Indices
+    fanout: Indices
     kind: Array
     targets: Array
     weights: Floats

@@ -120,7 +120,7 @@ class ExplicitSolution(Solution):
 
         part, counts = self._counts(self._game.placing(white, black))
         chain = part.chain
-        check_memory(_BYTES_A_CHAIN_EDGE * float(chain.nodes.count.sum()), "following the game ply by ply")
+        check_memory(_BYTES_A_CHAIN_EDGE * float(chain.nodes.fanout.sum()), "following the game ply by ply")
         following = [ply[0] for ply in (*chain.plies[1:], chain.plies[0])]
         plies = [passage(chain, *both, ~chain.ends) for both in zip(chain.plies, following, strict=True)]
         return Chain(

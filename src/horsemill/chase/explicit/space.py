@@ -94,7 +94,7 @@ class Space:
         terms, group_starts, stride = [], list[int](), 1
         for group in self._closed:
             size = int(group.squares.sum())
-            before = np.cumsum(group.squares) - group.squares
+            before: Indices = np.cumsum(group.squares) - group.squares
             for place in range(len(group.pieces)):
                 parts = [min(stride * math.comb(lower, place + 1), OUT_OF_RANGE) for lower in range(size)]
                 terms.append(np.array([*parts, OUT_OF_RANGE], dtype=np.int64)[before])

@@ -16,10 +16,10 @@ def _chooses(nodes: Nodes, node: int) -> bool:
 def _total(nodes: Nodes, node: int, values: Floats) -> float:
     first, kind, total = np.uint64(nodes.first[node]), nodes.kind[node], 0.0
     if kind < ROLLS:
-        for edge in range(first, first + np.uint64(nodes.count[node])):
+        for edge in range(first, first + np.uint64(nodes.fanout[node])):
             total += values[nodes.targets[edge]]
     else:
-        for place in range(nodes.count[node]):
+        for place in range(nodes.fanout[node]):
             total += nodes.weights[kind, place] * values[nodes.targets[nodes.first[node] + place]]
     return total
 
@@ -40,7 +40,7 @@ def attract(nodes: Nodes, needs_all: Mask, through: Mask, inside: Mask, via: Ind
             continue
         joins = every = needs_all[nodes.kind[node]]
         chooses = _chooses(nodes, node)
-        for edge in range(nodes.first[node], nodes.first[node] + nodes.count[node]):
+        for edge in range(nodes.first[node], nodes.first[node] + nodes.fanout[node]):
             if inside[nodes.targets[edge]] != every and not (chooses and nodes.dropped[edge]):
                 joins = not every
                 if joins:
@@ -65,7 +65,7 @@ def improve(nodes: Nodes, aims: Array, live: Mask, margin: float, values: Floats
 def _switch(nodes: Nodes, node: int, aim: int, margin: float, values: Floats, policy: Indices) -> bool:
     own = policy[node]
     best = aim * values[nodes.targets[own]] + margin
-    for edge in range(nodes.first[node], nodes.first[node] + nodes.count[node]):
+    for edge in range(nodes.first[node], nodes.first[node] + nodes.fanout[node]):
         value = aim * values[nodes.targets[edge]]
         if value > best and not nodes.dropped[edge]:
             best, policy[node] = value, edge
@@ -104,7 +104,7 @@ def drop(nodes: Nodes, aims: Array, scores: Floats, floors: Floats, tied: Mask) 
         if not aims[node]:
             continue
         kept = -1
-        for edge in range(nodes.first[node], nodes.first[node] + nodes.count[node]):
+        for edge in range(nodes.first[node], nodes.first[node] + nodes.fanout[node]):
             target = nodes.targets[edge]
             nodes.dropped[edge] |= aims[node] * scores[target] < aims[node] * floors[node]
             if not nodes.dropped[edge]:
@@ -121,13 +121,13 @@ def raise_bound(nodes: Nodes, degree: Floats, live: Mask, bound: Floats) -> int:
             continue
         own, first, kind, chooses = bound[node], nodes.first[node], nodes.kind[node], _chooses(nodes, node)
         most = mean = size = 0.0
-        for place in range(nodes.count[node]):
+        for place in range(nodes.fanout[node]):
             if not (chooses and nodes.dropped[first + place]):
                 gap = bound[nodes.targets[first + place]] - own
                 term = gap if kind < ROLLS else gap * nodes.weights[kind, place]
                 most, mean, size = max(most, gap), mean + term, size + abs(term)
         if not chooses:
-            rounding = 2 * (nodes.count[node] + 2) * ROUNDOFF * size
+            rounding = 2 * (nodes.fanout[node] + 2) * ROUNDOFF * size
             most = min(most, np.ceil((mean + rounding) / degree[node]))
         if most > 0:
             bound[node] = own + most

@@ -135,7 +135,7 @@ def passage(chain: Graph, layers: list[slice], onto: slice, live: Mask) -> tuple
 
     nodes, steps, ends = chain.nodes, None, np.zeros((onto.stop - onto.start, 3))
     for layer in reversed(layers):
-        count, size = nodes.count[layer] * live[layer], layer.stop - layer.start
+        count, size = nodes.fanout[layer] * live[layer], layer.stop - layer.start
         rows = np.repeat(np.arange(size, dtype=np.int32), count)
         places = np.arange(len(rows)) - (np.cumsum(count) - count)[rows]
         targets, kinds = nodes.targets[nodes.first[layer][rows] + places], nodes.kind[layer][rows]

@@ -32,7 +32,8 @@ def read_parts(text: str, source: str) -> Parts:
     if len(text) > MAX_FILE_BYTES:
         raise LimitError(f"more than {MAX_FILE_BYTES:,} characters, the limit for a game file", source)
     try:
-        table = tomllib.loads(text.removeprefix("\ufeff"))
+        # A file pasted from a page may still have its code fence.
+        table = tomllib.loads(re.sub(r"(?m)^```\w*[ \t\r]*$", "", text.removeprefix("\ufeff")))
     except ValueError as error:
         hint = '; use straight quotes, "like these"' if re.search("[“”‘’]", text) else ""  # noqa: RUF001
         raise ParseError(f"not valid TOML: {error}{hint}", source) from None
