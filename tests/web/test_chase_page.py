@@ -254,13 +254,14 @@ def test_each_example_is_loaded_changed_and_solved(page, site, example):
 
 
 def test_a_file_is_opened_restarted_saved_and_replaced_with_undo(page, site, tmp_path):
-    text = '# Кот и мышь\nedges = ["<b> дом", "дом сад", "сад > <b>"]\n[white]\npieces = ["W@дом"]\ngoals = ["сад"]\n'
+    text = '# Кот и мышь\nedges = ["<b дом", "дом сад", "сад > <b"]\n'
+    text += '[white]\npieces = ["W@дом"]\ngoals = ["сад"]\n'
     (tmp_path / "mine.toml").write_text(text, encoding="utf-16")
     editor = open_editor(page, site, "half a thought")
     page.locator("#game-file").set_input_files(tmp_path / "mine.toml")
-    expect(page.locator("#chase-board .names text")).to_have_text(["<b>", "дом", "сад"])
+    expect(page.locator("#chase-board .names text")).to_have_text(["<b", "дом", "сад"])
     page.locator(".piece.white").drag_to(page.locator("[data-place='0']"), force=True)
-    expect(editor).to_have_value(text.replace("W@дом", "W@<b>"))
+    expect(editor).to_have_value(text.replace("W@дом", "W@<b"))
     with page.expect_download() as download:
         page.get_by_role("button", name="Save", exact=True).click()
     assert chase.Game.load(download.value.path()).placing() == (0,)

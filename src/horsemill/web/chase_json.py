@@ -17,6 +17,7 @@ from horsemill.chase.reports.render.sections import sheet_sections
 from horsemill.chase.reports.render.text import advice_text
 from horsemill.chase.reports.render.wording import spell_start
 from horsemill.chase.reports.starts import StartName, as_starts, listed
+from horsemill.chase.reports.verdict import word_near_ties
 from horsemill.chase.solution import Solution
 
 _FAIREST_SHOWN = 5
@@ -63,7 +64,7 @@ def report(solution: Solution, placing: Placing, varied: int | None) -> dict[str
         "summary": found.summary,
         "error_bound": upper_bound(odds_fields(found.odds)["error_bound"]),
         "best_moves": [advice_text(advice) for advice in found.best_moves],
-        "near_ties": solution.near_ties,
+        "near_ties": word_near_ties(game) if solution.near_ties else None,
         "heat": {} if varied is None else _heat(solution, opened(placing, varied), varied),
         "fairest": [
             {

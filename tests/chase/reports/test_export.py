@@ -6,11 +6,13 @@ import re
 from pathlib import Path
 
 import pytest
-from reference import read_rows
+from game_file_twin import generated_file
+from reference import read_jsonl, read_rows
 
 from horsemill import chase
 from horsemill.chase.reports.render.prism.turns import list_steps
 
+POLICIES = [("random",), ("best",), *itertools.product(("random", "best"), repeat=2)]
 GAMES = [
     (chase.Game("king", "knight", "5x4"), None, None),
     (chase.Game("queen", "NN", "7x7", holes="b2,d4"), "a1", None),
@@ -59,6 +61,7 @@ def check_with_storm(exported, folder):
     queries = stormpy.parse_properties(exported.properties, program)
     model = stormpy.build_model(program, queries)
     (start,) = model.initial_states
+    assert not list(model.labeling.get_states("deadlock"))
     values = [stormpy.model_checking(model, query).get_value(start) for query in queries]
     return dict(zip(re.findall(r'^"(\w+)":', exported.properties, re.MULTILINE), values, strict=True))
 
@@ -81,6 +84,34 @@ def test_storm_agrees_with_the_reference_rows_on_small_boards(tmp_path):
             for name, value in check_with_storm(chase.export(game, first, second), tmp_path).items():
                 expected = float(row.get(f"p_{name}") or row[name])
                 assert math.isclose(value, expected, rel_tol=1e-5, abs_tol=1e-5), (row, name)
+
+
+def test_storm_agrees_with_the_reference_game_files(tmp_path):
+    for row in read_jsonl("chase/files.jsonl") or pytest.skip("no reference data in ../shared"):
+        values = check_with_storm(chase.export(chase.Game.parse(row["game"])), tmp_path)
+        if "white_minus_black" in row:
+            values = {"white_minus_black": values["white"] - values["black"]}
+        expected = {name: math.inf if row[name] is None else row[name] for name in values}
+        assert values == pytest.approx(expected, rel=1e-5, abs=1e-5), row["game"]
+
+
+@pytest.mark.parametrize("policies", POLICIES, ids="-".join)
+def test_storm_agrees_on_random_game_files(policies, tmp_path):
+    for seed in range(12):
+        game = generated_file(seed, policies)
+        values, odds = check_with_storm(chase.export(game), tmp_path), chase.solve(game).odds()
+        expected = {name: getattr(odds, name) for name in values}
+        assert values == pytest.approx(expected, rel=1e-4, abs=1e-4), game.toml()
+
+
+def test_properties_that_were_not_asked_for_replace_nothing(run):
+    Path("m.props").write_text("mine")
+    line = "export --white king@a1 --black knight@h8 --out m.prism"
+    run(line)
+    assert Path("m.props").read_text() == "mine" and Path("m-2.props").read_text().startswith('"white"')
+    run(f"{line} --props m.props")
+    run(line)
+    assert Path("m.props").read_text() == Path("m-2.props").read_text() and not Path("m-3.props").exists()
 
 
 def test_the_command_writes_the_model_and_its_properties(run):

@@ -57,3 +57,33 @@ def test_pairings_are_ranked(run):
 def test_a_bad_pairing_is_refused_before_any_solve(run, monkeypatch):
     monkeypatch.setattr("horsemill.chase.solving.solve", None)
     assert "off the 4x4 board" in run("fair --white king@h8 --black knight --board 8x8,4x4", status=2)
+
+
+@pytest.mark.parametrize(
+    "aim", [chase.Aim(0.05, bet="black", payout=0.9), chase.Aim(median=9), chase.Aim(0.1, 14)]
+)
+def test_the_search_for_an_edge_and_a_median_against_every_sheet(aim):
+    solution = chase.solve(chase.Game("king", "knight", "4x3"))
+    misses = []
+    for black in solution.game.board.squares[1:]:
+        page = chase.sheet(solution, "a1", black, payout=aim.payout)
+        edge = page.bets[aim.bet == "black"].house_edge
+        miss = abs(page.odds.white - page.odds.black) if aim.edge is None else abs(edge - aim.edge)
+        median = aim.median and page.length.median
+        misses.append((miss + (abs(median / aim.median - 1) / 10 if median else 0), black, median))
+    found = chase.fair_starts(solution, "a1", count=3, aim=aim)
+    assert [(start.miss, start.black_start, start.median) for start in found] == [
+        (pytest.approx(miss, abs=1e-9), *rest) for miss, *rest in sorted(misses)[:3]
+    ]
+
+
+def test_the_command_takes_an_aim(run):
+    line = "fair --white king --black knight --board 5x5 --count 1"
+    (start,) = run(f"{line} --edge 4% --median 15 --json")
+    assert start["house_edge"] == pytest.approx(0.04, abs=0.01) and abs(start["median"] - 15) <= 2
+    ranked = run(
+        "fair --white 'king,(2,1)' --black king --board 4x4,6x6 --median 25 --rank-by average --json"
+    )
+    assert len(ranked) == 4 and ranked[0]["game"]["board"] == "6x6"
+    assert "write two percent as" in run(f"{line} --edge 2", status=2)
+    assert "give --edge too" in run(f"{line} --payout 2", status=2)

@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import pytest
@@ -7,6 +8,7 @@ from reference import needs_shared, read_rows
 from horsemill import chase
 from horsemill.chase.pair import limits, methods
 from horsemill.chase.reports.verdict import word_verdict
+from horsemill.errors import InputError
 
 COMMANDS = ["odds", "map", "fair", "sheet", "simulate", "export"]
 
@@ -71,6 +73,11 @@ def test_the_options_reach_every_small_reference_game(run):
         ("--white 'king a1' --black king", "did you mean king@a1?"),
         ("--white king@ --black king", "expected a square after @"),
         ("--white king@a1 --black king --board 500x500", "limit"),
+        ("--white king@a1", "--black is missing"),
+        ("--white king@a1 --black king --white-policy best --white-policy random", "given 2 times"),
+        ("--white king@a1 --black king --open b2", "no piece starts on b2"),
+        ("--game game.toml --torus", "--torus does not go with --game"),
+        ("--game nowhere.toml", "nowhere.toml: no such file"),
     ],
 )
 def test_every_command_refuses_an_impossible_game(command, options, cause, run):
@@ -93,13 +100,17 @@ def test_a_small_game_loads_no_heavy_library():
         (0.50001, 0.49999, 1e-4, "too close to tell"),
         (0.5, 0.5, 1e-9, "differ by less than 1e-6"),
         (0.5, 0.5, 1e-4, "too close to tell"),
-        (0.0, 1.0, 1e-15, "Black is likelier"),
+        (0.0, 1.0, 1e-15, "Black is all but sure"),
         (0.0, 1.0, 0.0, "Black is sure"),
         (0.0, 0.0, 0.0, "never ends"),
+        (1e-9, 0.0, 0.0, "Only White can win"),
+        (1e-9, 0.0, 1e-12, "hardly ever ends"),
     ],
 )
 def test_the_verdict_claims_only_what_is_proven(white, black, bound, words):
-    assert words in word_verdict(chase.Odds(white, black, 1 - white - black, 9.0, bound, 0.0))
+    assert words in word_verdict(
+        chase.Odds(white, black, 1 - white - black, 9.0 if white + black == 1 else math.inf, bound, 0.0)
+    )
 
 
 def test_two_best_players_need_no_bound_and_no_limit_on_fractions(run):
@@ -116,6 +127,8 @@ def test_two_best_players_need_no_bound_and_no_limit_on_fractions(run):
     [
         "sheet --white king --black knight --board 80x80",
         "simulate --white king --black knight --board 80x80 --cap 9",
+        "odds --white king --black knight --board 80x80 --cap 9",
+        "fair --white king --black knight --board 80x80 --median 9",
         "sheet --white queen --black queen --board 56x56",
         "sheet --white king --black knight --board 44x44 --holes b3",
     ],
@@ -129,3 +142,56 @@ def test_a_report_too_large_for_memory_is_refused_before_the_solve(line, run, mo
 def test_a_pairing_without_an_answer_is_named(run, monkeypatch):
     monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
     assert "White fRbW against" in run("fair --white fRbW,king --black fRbW --board 1x36", status=1)
+
+
+@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "fair"])
+def test_a_second_piece_is_refused_and_sent_to_game_files(command, run):
+    for extra in ("--white rook@b1", "--black rook@b1"):
+        assert "--game FILE" in run(f"{command} --white king@a1 --black king {extra}", status=2)
+
+
+def test_a_tiny_chance_for_one_side_alone_is_no_draw(run):
+    # White has to go left 25 times running to reach it.
+    line = "odds --white fF@z1 --black target@a26 --board 27x26"
+    assert "Only White can win" in run(line) and 0 < run(f"{line} --json")[0]["white"] < 1e-6
+    assert "Nobody can win" in run("odds --white bishop@a1 --black ferz@a2 --board 4x4")
+
+
+def test_odds_under_a_cap(run):
+    line = "odds --white wazir@b1 --black target@d1 --board 4x1 --cap 7"
+    # Right twice; or one detour, to the left or back from c1, and then right twice.
+    white = Fraction(1, 4) + Fraction(1, 2) * Fraction(1, 4) + Fraction(1, 4) * Fraction(1, 4)
+    exact, plain = (run(f"{line} {more} --json")[0]["capped"] for more in ("--exact", ""))
+    assert exact["exact"] == {"white": str(white), "black": "0", "undecided": str(1 - white)}
+    assert abs(plain["white"] - white) <= plain["error_bound"] < 1e-12
+    assert f"exactly {white}" in run(f"{line} --exact")
+    assert "in fractions, the limit is" in run(f"{line}000 --exact", status=2)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda solved: chase.sheet(solved.game),
+        lambda solved: chase.sheet(solved, cap="40"),
+        lambda solved: chase.sheet(solved, cap=2.5),
+        lambda solved: chase.sheet(solved, payout="3:2"),
+        lambda solved: chase.sheet(solved, payout={"red": 2}),
+        lambda solved: chase.sheet(solved, progress=True),
+        lambda solved: chase.sheet(solved, 1.5),
+        lambda solved: chase.start_map(None, "a1"),
+        lambda solved: chase.start_map(solved, "a1").svg(["white"]),
+        lambda solved: chase.fair_starts(solved, count="3"),
+        lambda solved: chase.fair_starts(solved, aim=0.02),
+        lambda solved: chase.Aim(edge="2%"),
+        lambda solved: chase.rank_pairings(solved.game),
+        lambda solved: chase.rank_pairings(["king"]),
+        lambda solved: chase.simulate(solved, games=1e4),
+        lambda solved: chase.simulate(solved, seed="x"),
+        lambda solved: chase.play_out("king"),
+        lambda solved: chase.report_odds(solved, cap=True),
+        lambda solved: chase.export("game.toml"),
+    ],
+)
+def test_a_wrong_type_is_bad_input_like_any_other(call, king_and_knight):
+    with pytest.raises(InputError, match="expected"):
+        call(king_and_knight)

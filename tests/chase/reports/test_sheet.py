@@ -1,7 +1,9 @@
+import shlex
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from horsemill import chase
@@ -80,7 +82,7 @@ def test_percentiles_past_the_horizon_are_close_and_marked(king_and_knight, run)
     assert not short.bins[0].estimated and short.bins[-1].estimated
     for part, exact in zip(short.bins, full.bins, strict=True):
         assert (part.white, part.black) == pytest.approx((exact.white, exact.black), rel=0.02)
-    assert run("sheet --white king@a1 --black knight@h8 --follow 60").count("about ") == 2
+    assert run("sheet --white king@a1 --black knight@h8 --follow 60").count(" about ") == 2
 
 
 def test_a_drifting_game_of_astronomical_length(run):
@@ -119,3 +121,76 @@ def test_each_bar_holds_as_many_plies_of_white_as_of_black(run):
 
 def test_two_negative_numbers_are_no_payout(run):
     assert "expected a number or odds" in run("sheet --white king --black king --payout -3:-2", status=2)
+
+
+def percentiles_against_a_target(game, white, black):
+    """The slow twin for long games: a dense matrix of White's moves, stepped until little is left."""
+    size, target = game.board.size, game.board.index(black)
+    step = np.zeros((size, size))
+    for square in set(range(size)) - {target}:
+        moves = game.moves("white", square, target) or (square,)
+        step[square, list(moves)] = 1 / len(moves)
+    mass, ended = np.eye(size)[game.board.index(white)], [0.0]
+    for _ in range(6000):
+        mass = mass @ step
+        ended.append(ended[-1] + mass[target])
+    return [2 * int(np.searchsorted(ended, share * ended[-1])) - 1 for share in (0.5, 0.9, 0.99)]
+
+
+@pytest.mark.parametrize("follow", [None, 10])
+@pytest.mark.parametrize(
+    ("game", "white", "black"),
+    [
+        # Most games end soon, but some slip through a gap in the wall and then last far longer.
+        (chase.Game("R2", "target", "9x9", holes=[f"d{rank}" for rank in range(2, 10)]), "a9", "b7"),
+        # A step to the last rank can never be taken back, and makes the game endless.
+        (chase.Game("sWfH", "target", "9x4", holes=[f"{file}4" for file in "abcdefg"]), "e1", "a1"),
+    ],
+    ids=["a gap", "may never end"],
+)
+def test_every_percentile_is_exact_or_within_one_percent(game, white, black, follow):
+    length = chase.sheet(chase.solve(game), white, black, follow=follow).length
+    truths = percentiles_against_a_target(game, white, black)
+    for name, truth in zip(("median", "percentile_90", "percentile_99"), truths, strict=True):
+        assert getattr(length, name) == pytest.approx(truth, rel=0.01 if name in length.estimated else 0)
+    assert follow or not length.estimated
+
+
+def test_a_game_that_only_one_side_can_win_has_a_sheet(run):
+    length = run("sheet --white king@a1 --black target@h8 --board 13x13 --json")[0]["length"]
+    assert (length["median"], length["mean_if_black_wins"]) == (395, None)
+
+
+def test_a_missing_length_has_its_reason(monkeypatch):
+    endless = chase.sheet(chase.solve(chase.Game("ferz", "ferz", "3x3")), "a1", "a2")
+    assert (endless.length, endless.no_length) == (None, "The game never ends.")
+    monkeypatch.setattr("horsemill.chase.reports.length._MOST_WORK", 1)
+    cut_short = chase.sheet(chase.solve(chase.Game("king", "king", "4x4")), follow=2)
+    assert cut_short.length is None and "not yet proven within 1%" in cut_short.no_length
+
+
+def test_each_bet_has_its_own_payout_return_and_volatility(run):
+    line = "sheet --white king@a1 --black knight@c3 --board 4x4 --cap 6 --payout 0.9 --payout black=2"
+    (page,) = run(f"{line} --payout capped-black-outright=4:1 --json")
+    bets = page["bets"] + page["capped"]["bets"]
+    assert [bet["payout"] for bet in bets] == [0.9, 2, 0.9, 2, 0.9, 4, 0.9]
+    for bet in bets:
+        returns, chances = [1 + bet["payout"], 0, 1], [bet["win"], bet["lose"], 1 - bet["win"] - bet["lose"]]
+        mean = np.dot(returns, chances)
+        assert (bet["expected_return"], bet["house_edge"]) == pytest.approx((mean, 1 - mean))
+        assert bet["volatility"] ** 2 == pytest.approx(np.dot(np.square(returns), chances) - mean**2)
+    for wrong, cause in [
+        ("red=2", "no bet is called 'red'"),
+        ("1", "two payouts"),
+        ("Black=3", "two payouts"),
+    ]:
+        assert cause in run(f"{line} --payout {wrong}", status=2)
+    assert "needs a cap" in run("sheet --white king --black king --payout capped-white=2", status=2)
+
+
+def test_the_sheet_s_own_command_makes_it_again(run):
+    game = "--white 'W(2, 1)@a1' --black king --board 5x4 --torus --black-policy best"
+    game += " --holes a2,b2,c2,d2,a3,b3,c3"
+    text = run(f"sheet {game} --cap 9 --payout 2:3 --payout undecided=7 --follow 500")
+    assert "a2, b2, c2, d2, a3, b3, c3" in text and "Plays best" in text
+    assert run(shlex.join(shlex.split(text.splitlines()[-1])[2:])) == text

@@ -16,6 +16,8 @@ _SPECTRAL_BYTES = 180
 _ITERATIVE_BYTES = 400
 _CHOOSING_BYTES = 150
 _FOLLOWING_BYTES = 48
+_UNROLLED_BYTES = 200
+_BYTES_AN_UNROLLED_MOVE = 26
 _BYTES_A_CHOICE = 6
 _BYTES_A_BLOCKED_MOVE = 64
 _BYTES_A_ROUTE_STEP = 64
@@ -42,6 +44,19 @@ def check_following(game: Game, sides: Iterable[Side] = SIDES) -> None:
     pairs = Pairs(game, symmetric=False)
     walks = sum(walk_bytes(game.piece(side), pairs) for side in sides if game.policy(side) == "random")
     check_memory(game.grid, _FOLLOWING_BYTES * pairs.size**2 + walks, "following the game ply by ply")
+
+
+def check_unrolling(game: Game, pairs: Pairs) -> None:
+    """Refuse a game whose moves are too many to write out as a matrix."""
+    moves = 0.0
+    for side in SIDES:
+        piece = game.piece(side)
+        lengths = zip(_ride_lengths(piece, game.grid), piece.rides, strict=True)
+        # On a flat board a ride that only the edge stops has half its room on average.
+        rides = sum(length / (1 if game.grid.torus or length == reach else 2) for length, (_, reach) in lengths)
+        moves += min(pairs.size, rides) if game.policy(side) == "random" else 1
+    needed = pairs.size * pairs.width * (_UNROLLED_BYTES + _BYTES_AN_UNROLLED_MOVE * moves)
+    check_memory(game.grid, needed, "following the game ply by ply")
 
 
 def check_lengths_by_winner(pairs: Pairs) -> None:

@@ -10,7 +10,7 @@ from horsemill.chase.model.game import SIDES, Game, Side
 from horsemill.chase.numerics.arrays import Floats, Indices
 from horsemill.chase.numerics.work import Threads
 from horsemill.chase.pair.choices import Policy
-from horsemill.chase.pair.limits import check_following
+from horsemill.chase.pair.limits import check_unrolling
 from horsemill.chase.pair.pairs import Pairs
 from horsemill.chase.pair.walk import Walk
 
@@ -21,7 +21,7 @@ def unroll(
     game: Game, pairs: Pairs, policies: Mapping[Side, Policy], starts: Indices, weights: Indices
 ) -> Chain:
     """The states are the entries of a flattened table."""
-    check_following(game)
+    check_unrolling(game, pairs)
     moves, wins = [], []
     for place, side in enumerate(SIDES):
         matrix, captures = _ply(pairs, policies.get(side) or Walk(game, side, pairs, Threads()))

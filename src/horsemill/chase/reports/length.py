@@ -68,13 +68,13 @@ def check_plies(plies: int | None, name: str) -> int | None:
 
 def check_memory(game: Game, *, by_winner: bool) -> None:
     """Refuse, before any solve, a pair game too large to follow, or to find the length by winner of."""
-    from horsemill.chase.pair.limits import check_following, check_lengths_by_winner
+    from horsemill.chase.pair.limits import check_lengths_by_winner, check_unrolling
     from horsemill.chase.pair.pairs import Pairs
 
     if game.is_pair:
-        check_following(game)
+        check_unrolling(game, pairs := Pairs(game))
         if by_winner:
-            check_lengths_by_winner(Pairs(game))
+            check_lengths_by_winner(pairs)
 
 
 def follow_game(solution: Solution, white: Start, black: Start, progress: Progress | None) -> "Endings":

@@ -1,11 +1,19 @@
 """Who is ahead, in a sentence that claims no more than is proven. The terminal and the page both show it."""
 
-from horsemill.chase.model.game import SIDES, Side, Start
+import math
+
+from horsemill.chase.model.game import SIDES, Game, Side, Start
 from horsemill.chase.odds import DRAW_MARGIN, Odds
 from horsemill.chase.solution import Solution
 from horsemill.errors import LimitError
 
 _MOST_POSITIONS_SEARCHED = 1 << 21
+
+
+def word_near_ties(game: Game) -> str:
+    """What is not proven of a solution with `near_ties`."""
+    unproven = "the length holds" if game.is_pair else "the length and the chance of no end hold"
+    return f"some best moves are too close to tell apart; {unproven} for the ones chosen here"
 
 
 def sum_up(solution: Solution, white: Start, black: Start) -> str:
@@ -31,6 +39,10 @@ def word_verdict(odds: Odds, winners: tuple[Side, ...] | None = None, *, solitai
         return "A draw: the two chances differ by less than 1e-6."
     if odds.verdict == "draw" or lead <= doubt:
         return "The two chances are too close to tell apart."
+    if min(float(odds.white), float(odds.black)) + doubt < DRAW_MARGIN:
+        how = "lose" if solitaire and odds.verdict == "black" else "win"
+        who = "White" if solitaire else odds.verdict.title()
+        return f"{who} is all but sure to {how}{', if the game ends' * (odds.expected_plies == math.inf)}."
     if solitaire:
         return (
             f"White is likelier to {'win than to lose' if odds.verdict == 'white' else 'lose than to win'}."
@@ -39,7 +51,7 @@ def word_verdict(odds: Odds, winners: tuple[Side, ...] | None = None, *, solitai
 
 
 def _only(side: Side, odds: Odds, solitaire: bool) -> str:
-    is_sure = odds.expected_plies < float("inf")
+    is_sure = odds.expected_plies < math.inf
     if solitaire and side == "black":
         return "White is sure to lose." if is_sure else "White cannot win, but may play on for ever."
     if is_sure:

@@ -4,6 +4,7 @@ import functools
 import itertools
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +13,10 @@ import click
 from horsemill import chase
 from horsemill.chase.model.game import POLICIES, SIDES, Game
 from horsemill.chase.reports.starts import split_start, with_open
+from horsemill.chase.reports.verdict import word_near_ties
 from horsemill.chase.solution import Solution
 from horsemill.cli.options import encoding_option, threads_option
-from horsemill.cli.output import progress_bar, warn
+from horsemill.cli.output import note, progress_bar, warn
 from horsemill.errors import InputError
 
 Callback = Callable[..., None]
@@ -35,11 +37,19 @@ class Setup:
     threads: int | None
 
     def solve(self, *, exact: bool = False) -> Solution:
-        with progress_bar() as progress:
+        with progress_bar() as progress, _noting_compilation(self.game):
             solution = chase.solve(self.game, exact=exact, threads=self.threads, progress=progress)
         if solution.near_ties:
-            warn("some best moves are too close to tell apart; the length holds for the ones chosen here")
+            warn(word_near_ties(self.game))
         return solution
+
+
+def _noting_compilation(game: Game) -> AbstractContextManager[None]:
+    if game.is_pair:
+        return nullcontext()  # A pair needs no Numba, which is slow to import.
+    from horsemill.compiling import on_compile
+
+    return on_compile(lambda: note("Compiling the solver. This takes some seconds, on the first run only."))
 
 
 def game_options(callback: Callback) -> Callback:

@@ -28,13 +28,13 @@ def _board(game: Game) -> Iterator[str]:
 def _side(game: Game, side: Side) -> str:
     team = game.team(side)
     pieces = ", ".join(
-        f"{'a piece' if team.die else piece.name} on "
+        f"the {'piece' if team.die else piece.name} on "
         + ("a random free square" if start is None else game.board.squares[start])
         for piece, start in zip(team.pieces, team.starts, strict=True)
     )
-    sentences = [f"Has {pieces}."]
+    sentences = [f"Starts with {pieces}."]
     if team.die:
-        faces = ", ".join(f"{face.name} {weight} in {sum(team.weights)}" for face, weight in team.die)
+        faces = ", ".join(f"{face.name} ({weight} in {sum(team.weights)})" for face, weight in team.die)
         sentences.append(f"Rolls how to move: {faces}.")
     if team.policy == "random":
         sentences.append("Takes one of its legal moves at random.")

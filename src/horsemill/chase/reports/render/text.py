@@ -131,7 +131,7 @@ def _story(result: Simulation) -> str:
     sample, sides = result.sample, len(result.game.sides)
     plies = [
         spell_move(ply, "x" if sample.meeting and ply is sample.moves[-1] else "-")
-        + (f"({ply.roll})" if ply.roll else "")
+        + (f"[{ply.roll}]" if ply.roll else "")
         for ply in sample.moves
     ]
     moves = [

@@ -1,11 +1,10 @@
 /** The odds, the fairest starts and the designer's sheet, as cards. */
 
-import { button, fill, html, part, svg } from "../dom.js";
+import { button, capital, fill, html, part, svg } from "../dom.js";
 
 /** @import {Bin, Odds, Report, Sheet} from "./types.js" */
 
 const CHART = { width: 320, height: 110, axis: 18 };
-const NEAR_TIES = "Some best moves are too close to tell apart. The length holds for the ones chosen here.";
 
 /** @param {Report} report */
 export function drawOdds({ odds, summary, error_bound, best_moves, near_ties }) {
@@ -31,7 +30,7 @@ export function drawOdds({ odds, summary, error_bound, best_moves, near_ties }) 
     html("div", { class: "odds-bar" }, ...bar),
     html("p", {}, `${summary} ${length}.`),
     html("p", { class: "aside" }, `Proven error of each chance: at most ${error_bound}`),
-    near_ties && html("p", { class: "aside" }, NEAR_TIES),
+    near_ties && html("p", { class: "aside" }, `${capital(near_ties)}.`),
   );
   fill(part("best-moves"), ...best_moves.map((move) => html("p", {}, move)));
 }

@@ -31,7 +31,7 @@
  * @property {string} summary
  * @property {string} error_bound
  * @property {string[]} best_moves
- * @property {boolean} near_ties
+ * @property {string | null} near_ties
  * @property {Record<string, Odds>} heat
  * @property {{name: string, starts: string[], odds: Odds}[]} fairest
  */

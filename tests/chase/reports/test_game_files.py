@@ -1,0 +1,112 @@
+"""Every report on game files: against the solver, the plain rules, and known values."""
+
+import csv
+import io
+import itertools
+import shlex
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from game_file_twin import generated_file
+
+from horsemill import chase
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+POLICIES = [("random",), ("best",), *itertools.product(("random", "best"), repeat=2)]
+AWKWARD = """
+edges = ["=A1 <b", "<b $x$", "$x$ > =A1", "$x$ сад"]
+[white]
+pieces = ["W@сад"]
+[black]
+pieces = ["W"]
+"""
+
+
+def example(name):
+    return f"--game {shlex.quote(str(EXAMPLES / name))}.toml"
+
+
+@pytest.mark.parametrize("policies", POLICIES, ids="-".join)
+def test_play_outs_agree_with_the_solver_on_random_game_files(policies):
+    for seed in range(8):
+        solution = chase.solve(generated_file(seed, policies))
+        result = chase.simulate(solution, games=400, seed=seed, cap=7 if seed % 2 else None)
+        for estimate in filter(None, (result.white, result.black, result.undecided, result.plies)):
+            # The whole width of a 95% interval is four standard errors.
+            allowed = max(estimate.high - estimate.low, 0.02 * estimate.computed) + 1e-9
+            assert abs(estimate.simulated - estimate.computed) <= allowed, solution.game.toml()
+
+
+@pytest.mark.parametrize("policies", POLICIES, ids="-".join)
+def test_a_cap_in_floats_is_within_its_bound_of_the_fractions(policies):
+    for seed in range(4):
+        game = generated_file(seed, policies)
+        exact = chase.solve(game, exact=True)
+        fractions, floats = chase.report_odds(exact, cap=9).capped, chase.sheet(exact, cap=9).capped
+        assert abs(floats.white - fractions.white) <= floats.error_bound, game.toml()
+        assert abs(floats.black - fractions.black) <= floats.error_bound, game.toml()
+
+
+def test_a_knight_returns_to_its_corner_in_168_moves(run):
+    (odds,) = run(f"odds {example('knights-return')} --cap 2 --exact --json")
+    assert (odds["exact"]["expected_plies"], odds["capped"]["exact"]["white"]) == ("168", "1/6")
+    assert (odds["white_start"], odds["black_start"], odds["game"]["black"]) == ("a1", None, None)
+
+
+def test_best_moves_name_the_roll_and_the_piece(run):
+    Path("g.toml").write_text(
+        'board = "5x1"\n[white]\npieces = ["@a1", "@c1"]\n'
+        'die = { W = 1, D = 1 }\ngoals = ["e1"]\npolicy = "best"'
+    )
+    assert "After a roll of D, White's best move is c1-e1." in run("odds --game g.toml")
+    last = run("odds --game g.toml --json")[0]["best_moves"][-1]["move"]
+    assert (last["piece"], last["roll"], last["target"]) == (1, "D", "e1")
+
+
+@pytest.mark.parametrize(("name", "opened"), [("hexagon-escape", "d4"), ("cat-and-mouse", "black")])
+def test_a_map_and_the_fair_starts_of_an_opened_piece(run, name, opened):
+    game, line = chase.Game.load(EXAMPLES / f"{name}.toml"), f"{example(name)} --open {opened}"
+    (found,) = run(f"map {line} --json")
+    cell = min(found["cells"], key=lambda cell: round(abs(cell["white"] - cell["black"]), 9))
+    moved = game.with_starts(**{found["open_side"]: cell["square"]})
+    assert cell["white"] == pytest.approx(chase.solve(moved).odds().white)
+    starts = run(f"fair {line} --count 99 --json")
+    assert starts[0][f"{found['open_side']}_start"] == cell["square"]
+    assert sum(start["equivalent_starts"] for start in starts) == len(found["cells"])
+    label = f"{100 * cell['white']:.1f}"
+    drawn = set(ElementTree.fromstring(run(f"map {line} --format svg")).itertext())
+    assert label in run(f"map {line}") and {label, *game.board.squares} <= drawn
+    assert "as in --open" in run(f"map {example(name)}", status=2)
+
+
+def test_a_map_s_names_stay_text_everywhere(run):
+    Path("g.toml").write_text(AWKWARD, encoding="utf-16")
+    rows = csv.reader(io.StringIO(run("map --game g.toml --format csv")))
+    assert [row[0] for row in rows] == ["square", "'=A1", "<b", "$x$"]
+    assert {"<b", "$x$"} <= set(ElementTree.fromstring(run("map --game g.toml --format svg")).itertext())
+    page = run("sheet --game g.toml --format html")
+    assert "&lt;b" in page and "<b " not in page
+    assert run("export --game g.toml").isascii()
+    Path("g.toml").write_text(AWKWARD, encoding="cp1251")
+    assert "сад" in run("odds --game g.toml --encoding cp1251")
+
+
+def test_the_sheet_holds_the_file_that_makes_it_again(run):
+    text = run(f"sheet {example('cat-and-mouse')} --open garden --cap 5")
+    file, command = text.split("The file game.toml")[1].split("To make this sheet again")
+    Path("game.toml").write_text(file)
+    assert run(command.split("chase ")[1]) == text
+    assert "at random in 1/2 of its turns" in " ".join(text.split())
+
+
+@pytest.mark.parametrize("command", ["map", "sheet", "export"])
+def test_an_out_that_cannot_be_written_is_refused_before_the_solve(run, command, monkeypatch):
+    monkeypatch.setattr(chase, "solve", lambda *_, **__: pytest.fail("it started"))
+    Path("g.txt").write_text(
+        '[white]\npieces = ["K@a1"]\npolicy = "best"\n[black]\npieces = ["N"]\npolicy = "best"'
+    )
+    Path("folder.txt").mkdir()
+    for out, cause in [("g.txt", "is the input"), ("no/m.txt", "no folder"), ("folder.txt", "is a folder")]:
+        assert cause in run(f"{command} --game g.txt --out {out}", status=2)
+    assert "end the name in" in run(f"{command} --game g.txt --out m.pdf", status=2)
