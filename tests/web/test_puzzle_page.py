@@ -1,11 +1,19 @@
 """The Puzzles tab, and the lesson on a mistake."""
 
+import re
+
 from morris_page import (
+    FORK,
+    MISSED_WIN,
     PUZZLE,
+    expect_moves,
     expect_position,
     interrupt,
+    paste,
     pick,
     press,
+    record,
+    saved,
     visit,
     without,
 )
@@ -68,3 +76,60 @@ def test_only_one_move_is_claimed_only_where_that_is_proven(page, site, site_wit
     expect(page.locator("#puzzle-status")).to_have_text("Only one move does it.")
     visit(page, site, PUZZLE, mode="puzzle")
     expect(page.locator("#puzzle-status")).to_contain_text("Whether one wins later is not proven")
+
+
+def test_a_mistake_is_explained_and_tried_again(page, server_with_tables):
+    visit(page, server_with_tables.address)
+    paste(page, record(MISSED_WIN, "1. g1-g4 0-1"))
+    page.locator("#mistakes button").click()
+    expect(page.locator("#judgement")).to_contain_text(re.compile(r"to a loss\. It \w+ .*mill"))
+    press(page, "Show why")
+    press(page, "What follows")
+    expect_position(page, MISSED_WIN, "g1-g4")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#ending")).to_contain_text("0-1")
+    press(page, "Try again")
+    expect_position(page, MISSED_WIN)
+    expect(page.locator(".badge, .suggestion *")).to_have_count(0)
+    pick(page, "g1", "a1")
+
+    def check():
+        expect(page.locator("#lesson-status")).to_contain_text("✗ g1-a1")
+        expect_position(page, MISSED_WIN)
+
+    interrupt(page, check, "Set up")
+    with without(server_with_tables, page):
+        pick(page, "g1", "d5", "b2")
+    expect(page.locator("#lesson-status")).to_contain_text("✓ g1-d5xb2")
+    press(page, "Back to the game")
+    expect_moves(page, "g1-g4")
+
+
+def test_puzzles_from_one_s_own_mistakes_and_their_sheet(page, server_with_tables):
+    visit(page, server_with_tables.address, PUZZLE, mode="puzzle")
+    press(page, "From my mistakes")
+    games = record(MISSED_WIN, "1. g1-g4 0-1", White="Al", Black="Bo") + record(
+        FORK, "1. c5-g4 *", White="Al"
+    )
+    with without(server_with_tables, page):
+        paste(page, games)
+    expect(page.get_by_label("Mistakes of")).to_have_value("Al")
+    expect_position(page, MISSED_WIN)
+    press(page, "Next mistake")
+    expect_position(page, FORK)
+    pick(page, "c5", "g4")
+
+    def check():
+        expect(page.locator("#own-status")).to_contain_text("c5-g4 was played in the game")
+        expect(page.locator("#own-origin")).to_contain_text("2 of 2")
+        expect_position(page, FORK)
+
+    interrupt(page, check, "Analyse")
+    pick(page, "d2", "c3")
+    expect(page.locator("#own-status")).to_contain_text("✓ d2-c3 does it")
+    assert saved(page, "Save a sheet").count("<figure>") == 2
+
+
+def test_a_sheet_of_puzzles(client, site_with_tables):
+    sheet = client.post(f"{site_with_tables}_page/morris/sheet", json={"seed": 1}).json()["html"]
+    assert sheet.count("<figure>") == 6

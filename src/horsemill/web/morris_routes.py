@@ -24,7 +24,6 @@ from horsemill.web.pasted import read_records
 
 _REPLY_SECONDS = 1.0
 _JUDGE_SECONDS = 0.5
-_REVIEW_SECONDS_A_PLY = 0.1
 
 
 class MorrisRoutes:
@@ -58,7 +57,7 @@ class MorrisRoutes:
 
     def _review(self, fields: Fields, job: Job) -> object:
         game = morris_json.read_line(fields)
-        seconds = min(_REVIEW_SECONDS_A_PLY, limits.REVIEW_SECONDS / max(1, len(game.moves)))
+        seconds = limits.seconds_a_ply(len(game.moves))
         return review(game, self._tables, seconds=seconds, progress=job, stop=job.stop).to_json()
 
     def _judge(self, fields: Fields, job: Job) -> object:

@@ -1,8 +1,12 @@
 """The routes of the Puzzles tab. The page keeps the puzzle and the moves, and the library grades them."""
 
+from itertools import islice
+
 from starlette.routing import Route
 
 from horsemill.errors import InputError, LimitError
+from horsemill.morris.analysis.practice.mistakes import MistakePuzzle, mistake_puzzles
+from horsemill.morris.analysis.practice.sheet import puzzle_sheet
 from horsemill.morris.analysis.puzzles.grading import Grader
 from horsemill.morris.analysis.puzzles.hunt import find_puzzles, puzzle_at
 from horsemill.morris.analysis.puzzles.puzzle import THEMES, Puzzle
@@ -13,6 +17,8 @@ from horsemill.web import limits, morris_json
 from horsemill.web.fields import Fields
 from horsemill.web.jobs import Job, Jobs
 
+_ON_A_SHEET = 6
+
 
 class PuzzleRoutes:
     def __init__(self, tables: Tablebase, jobs: Jobs) -> None:
@@ -20,7 +26,8 @@ class PuzzleRoutes:
         self._jobs = jobs
 
     def routes(self) -> list[Route]:
-        return [self._jobs.route("morris", answer) for answer in (self._puzzle, self._grade, self._answer)]
+        answers = (self._puzzle, self._grade, self._answer, self._sheet, self._mistakes, self._mistake_sheet)
+        return [self._jobs.route("morris", answer) for answer in answers]
 
     def _puzzle(self, fields: Fields, job: Job) -> object:
         """A new puzzle; or, for a bookmark, the one at its start, with those of its moves that were right."""
@@ -81,6 +88,34 @@ class PuzzleRoutes:
 
     def _grader(self, fields: Fields, job: Job) -> Grader:
         return Grader(Puzzle.from_json(fields.inner("puzzle").values), self._tables, stop=job.stop)
+
+    def _sheet(self, fields: Fields, job: Job) -> object:
+        return {"html": puzzle_sheet(self._find(fields, _ON_A_SHEET, job))}
+
+    def _mistakes(self, fields: Fields, job: Job) -> object:
+        return {"puzzles": [_second_try(puzzle) for puzzle in self._collect(fields, job)]}
+
+    def _mistake_sheet(self, fields: Fields, job: Job) -> object:
+        return {"html": puzzle_sheet(self._collect(fields, job), "Mistakes to mend")}
+
+    def _collect(self, fields: Fields, job: Job) -> list[MistakePuzzle]:
+        games = [morris_json.read_record(Fields(record)) for record in fields.items("games")]
+        seconds = limits.seconds_a_ply(sum(len(game.moves) for game in games))
+        player = fields.text("player", "") or None
+        found = mistake_puzzles(
+            games, self._tables, player=player, seconds=seconds, progress=job, stop=job.stop
+        )
+        if not (puzzles := list(islice(found, limits.MISTAKE_PUZZLES))):
+            raise InputError("the open games have no mistake that makes a puzzle")
+        return puzzles
+
+
+def _second_try(puzzle: MistakePuzzle) -> dict[str, object]:
+    standing = puzzle.standing
+    return puzzle.to_json() | {
+        "header": morris_json.header(standing.position, standing.draws, standing.quiet_plies),
+        "objections": {str(move): puzzle.objection(move) for move in standing.position.legal_moves()},
+    }
 
 
 def _setting(puzzle: Puzzle) -> dict[str, object]:

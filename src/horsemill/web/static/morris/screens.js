@@ -2,6 +2,7 @@
 
 import { Editor } from "./screens/editor.js";
 import { Lesson } from "./screens/lesson.js";
+import { Mistakes } from "./screens/mistakes.js";
 import { Play } from "./screens/play.js";
 import { Puzzles } from "./screens/puzzle.js";
 
@@ -11,4 +12,5 @@ export const SCREENS = [
   { label: "Puzzles", Kind: Puzzles },
   { label: "Set up", Kind: Editor },
   { Kind: Lesson },
+  { Kind: Mistakes },
 ];

@@ -127,7 +127,16 @@
  */
 /** @typedef {Header & {turns: Turn[], tags?: Record<string, string>, comment?: string}} GameRecord */
 
-/** @typedef {{task: string, claim: string, themes: string[], origin: string | null}} Puzzle */
+/** @typedef {{task: string, claim: string, themes: string[]}} Puzzle */
 /** @typedef {{verdict: string, text: string, move: string, reply: string | null}} Grade */
+/**
+ * @typedef {object} MistakePuzzle
+ * @property {Header} header
+ * @property {string} task
+ * @property {string} origin
+ * @property {string[]} line
+ * @property {string} lesson
+ * @property {Record<string, string | null>} objections to each legal move; null if it solves the puzzle
+ */
 
 export {};

@@ -7,6 +7,7 @@ import { REPLY_PAUSE_MS } from "../board/table.js";
 import { Game } from "../game/game.js";
 import { movesOf } from "../game/tree.js";
 import { Screen } from "../screen.js";
+import { saveWhenMade } from "./sheet.js";
 
 /** @import {Desk} from "../desk.js" */
 /** @import {KeptGame} from "../game/game.js" */
@@ -48,6 +49,7 @@ export class Puzzles extends Screen {
     });
     onClick("puzzle-next", () => this.begin());
     onClick("puzzle-reveal", () => this.#ask("answer", this.#attempt(), "Looking up the answer…"));
+    onClick("puzzle-sheet", () => saveWhenMade("puzzle-sheet", "sheet", this.#wish(), "puzzles.html"));
     onClick("puzzle-analyse", () => this.game && desk.analyse(this.game));
   }
 
@@ -57,9 +59,12 @@ export class Puzzles extends Screen {
   }
 
   begin() {
+    this.#ask("puzzle", this.#wish(), "Looking for a puzzle…");
+  }
+
+  #wish() {
     const { rules, draws } = this.desk.chosen;
-    const seed = Math.floor(Math.random() * 1e6);
-    this.#ask("puzzle", { rules, draws, seed, theme: this.state.value.theme }, "Looking for a puzzle…");
+    return { rules, draws, seed: Math.floor(Math.random() * 1e6), theme: this.state.value.theme };
   }
 
   /** @param {Game} game @param {URLSearchParams} fields */
@@ -94,7 +99,6 @@ export class Puzzles extends Screen {
     const themes = finished && puzzle ? puzzle.themes : [];
     this.#theme.value = theme;
     fill(part("puzzle-task"), puzzle?.task);
-    fill(part("puzzle-origin"), puzzle?.origin);
     fill(part("puzzle-status"), ...withCode(status.text)).className = `status ${status.kind}`;
     fill(
       part("puzzle-themes"),
