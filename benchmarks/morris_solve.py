@@ -2,6 +2,8 @@
 
     python benchmarks/morris_solve.py endings DIR     six stones a side, on two threads and on one
     python benchmarks/morris_solve.py whole DIR       the moving phase, and the whole game from nothing
+    python benchmarks/morris_solve.py limit DIR       the whole game, and then its values under the count
+    python benchmarks/morris_solve.py family DIR      the other games beside classic; takes hours
 
 DIR must not exist yet; the tables are left in it. The baseline takes up to an hour: `--baseline-log FILE`
 reuses the lines that an earlier run of it printed on this machine.
@@ -35,6 +37,7 @@ def baseline_seconds(stones, log):
 def solve(label, folder, *options):
     """Run the command as a user would, print its figures, and return its wall time."""
     command = [sys.executable, "-m", "horsemill", "morris", "solve", "--json", "--tables", folder, *options]
+    command += [] if "--quiet-plies" in options else ["--quiet-plies", "off"]
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     report = json.loads(process.stdout.read())
@@ -53,15 +56,16 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("part", choices=["endings", "whole"])
+    parser.add_argument("part", choices=["endings", "whole", "limit", "family"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--stones", type=int, default=6, help="for the endings")
     parser.add_argument("--runs", type=int, default=5, help="of the endings, on each number of threads")
+    parser.add_argument("--rules", nargs="+", default=["six", "twelve", "lasker"], help="of the family")
     parser.add_argument("--baseline-log", type=Path)
     given = parser.parse_args()
     given.folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
-        solve("compiling", folder, "--stones", "4")
+        solve("compiling", folder, "--rules", "classic,stones=4", "--quiet-plies", "100")
     if given.part == "endings":
         stones = ["--stones", str(given.stones)]
         walls = [
@@ -75,6 +79,16 @@ def main():
         print(f"medians: {two:.1f} s on two threads, {one:.1f} s on one")
         peer = baseline_seconds(given.stones, given.baseline_log)
         print(f"baseline {peer:.1f} s = {peer / two:.1f} times ours; two threads {one / two:.2f} times one")
+    elif given.part in ("limit", "family"):
+        classic = solve("classic", given.folder, "--threads", "2")
+        others = (
+            [["--quiet-plies", "100"]]
+            if given.part == "limit"
+            else [["--rules", name] for name in given.rules]
+        )
+        for options in others:
+            wall = solve(" ".join(options), given.folder, *options, "--threads", "2")
+            print(f"{wall / classic:.2f} times classic")
     else:
         moving = solve("moving phase", given.folder / "moving", "--stones", "9", "--threads", "2")
         whole = solve("whole game", given.folder / "whole", "--threads", "2")
