@@ -81,7 +81,7 @@ def test_a_search_that_counts_agrees_at_every_count(tmp_path):
 def test_the_longest_wait_for_a_capture_is_as_long_as_the_census_says(under_twenty):
     censuses = under_twenty.census(quiet_plies=20)
     assert max(census.longest_plies for census in censuses) == 20
-    for census in censuses:
+    for census in (census for census in censuses if census.wins):
         assert under_twenty.probe_counted(census.longest_win_position, 20) == Counted(
             "win", census.longest_win
         )

@@ -15,6 +15,7 @@ from horsemill.morris.tables.build.one_ply.successors import successors_of
 from horsemill.morris.tables.build.one_ply.sweep import one_ply_back
 from horsemill.morris.tables.build.rows import row_keys, table_bytes
 from horsemill.morris.tables.build.store import Store
+from horsemill.morris.tables.build.unreachable import reachable_bytes
 from horsemill.morris.tables.format import codes
 from horsemill.morris.tables.format.census import Census
 from horsemill.morris.tables.format.file import TableFile
@@ -53,7 +54,7 @@ def is_symmetric(position):
         ),
         *(
             Subspace(*numbers, TWELVE)
-            for numbers in [(11, 12, 1, 0), (11, 11, 1, 1), (11, 1, 1, 1), (6, 3, 0, 0)]
+            for numbers in [(11, 12, 1, 0), (11, 11, 1, 1), (11, 2, 1, 1), (6, 3, 0, 0)]
         ),
         Subspace(2, 7, 1, 1, Rules.named("twelve,take-from-mills=yes")),
     ],

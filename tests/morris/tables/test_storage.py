@@ -134,7 +134,7 @@ def test_verify_finds_wrong_values_behind_right_checksums(tmp_path, monkeypatch)
 
     def one_ply_late(side, workers):
         finish(side, workers)
-        side.states[side.states == 250] = 249
+        side.states[side.states == 251] = 249
 
     monkeypatch.setattr(tuned, "finish_side", one_ply_late)
     morris.solve(tmp_path, stones=3)
