@@ -19,6 +19,7 @@ from horsemill.morris.analysis.puzzles.puzzle import Puzzle, likely_wins, line_p
 from horsemill.morris.analysis.puzzles.selfplay import careless_game, quick_look
 from horsemill.morris.analysis.puzzles.setups import (
     cramped_opening,
+    mixed_themes,
     nudged,
     promising_stones,
     random_position,
@@ -143,7 +144,7 @@ class _Hunt:
     def in_self_play(self, rules: Rules) -> Iterator[Puzzle]:
         self._wish.check(rules)
         theme, stones = self._wish.theme, self._wish.stones
-        styles = [theme] if theme else [None, "blockade", "double-mill", "only-defence"]
+        styles = [theme] if theme else mixed_themes(rules)
         choices = {style: [stones] if stones else promising_stones(style, rules) for style in styles}
         covered = {
             style: built
@@ -153,7 +154,7 @@ class _Hunt:
         if theme == "only-defence" and not covered:
             raise self._defence_needs_tables(max(stones or (min(6, rules.stones),)), rules)
         if not covered:
-            styles = [style for style in styles if style != "only-defence"]
+            styles = [theme] if theme else mixed_themes(rules, by_search=True)
             choices = {
                 style: [stones] if stones else promising_stones(style, rules, by_search=True)
                 for style in styles

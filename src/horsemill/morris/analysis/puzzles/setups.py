@@ -16,6 +16,7 @@ _LOOSENESS = 1.5
 #: An opening stops with at most so many stones still in the hands.
 _LAST_PLACEMENTS = 3
 _SEALING_TRIES = 2_000
+_FEW_EMPTY_POINTS = 3
 
 
 @cache
@@ -30,10 +31,27 @@ def _double_mills(board: Board) -> list[list[int]]:
     ]
 
 
+def _is_airy(board: Board) -> bool:
+    """With diagonals a short win has many solutions, unless the board is nearly empty or nearly full."""
+    return any(len(mills) > 2 for mills in board.mills_through)
+
+
+def mixed_themes(rules: Rules, by_search: bool = False) -> list[str | None]:
+    """The themes toward which positions are bent when any puzzle will do."""
+    if not by_search:
+        return [None, "blockade", "double-mill", "only-defence"]
+    return [None, "blockade"] if _is_airy(rules.board) else [None, "blockade", "double-mill"]
+
+
 def promising_stones(theme: str | None, rules: Rules, by_search: bool = False) -> list[Stones]:
     """The numbers of stones, of the side to move and of the other, with which a theme is likely to arise."""
     counts = range(FEWEST_STONES, rules.stones + 1)
     pairs = [pair for pair in product(counts, counts) if sum(pair) < len(rules.board.points)]
+    if by_search and _is_airy(rules.board) and theme in (None, "blockade", "flying"):
+        crowded = len(rules.board.points) - _FEW_EMPTY_POINTS
+        small = [pair for pair in pairs if sum(pair) <= 2 * FEWEST_STONES + 1 and theme != "blockade"]
+        if tight := small + [pair for pair in pairs if sum(pair) >= crowded and theme != "flying"]:
+            return tight
     return [pair for pair in pairs if _is_promising(theme, *pair, by_search)] or pairs[-1:]
 
 
@@ -109,6 +127,8 @@ def sealed_opening(rules: Rules, chance: random.Random) -> Position:
     mill, and the solver must have no mill to close. Rules that allow no such thing get a cramped opening.
     """
     board = rules.board
+    if rules.fills_board:
+        return cramped_opening(rules, chance)
     for _ in range(_SEALING_TRIES):
         own, other = _sealed(rules, chance)
         own ^= 1 << chance.choice(points_of(own))
