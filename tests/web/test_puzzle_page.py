@@ -1,7 +1,5 @@
 """The Puzzles tab, and the lesson on a mistake."""
 
-import re
-
 from morris_page import (
     FORK,
     MISSED_WIN,
@@ -78,11 +76,14 @@ def test_only_one_move_is_claimed_only_where_that_is_proven(page, site, site_wit
     expect(page.locator("#puzzle-status")).to_contain_text("Whether one wins later is not proven")
 
 
-def test_a_mistake_is_explained_and_tried_again(page, server_with_tables):
+def test_a_mistake_is_explained_and_tried_again(page, server_with_tables, endings):
+    game = record(MISSED_WIN, "1. g1-g4 0-1")
+    with morris.Tablebase.open(endings) as tables:
+        (mistake,) = morris.review(morris.Game.parse(game), tables).moves
     visit(page, server_with_tables.address)
-    paste(page, record(MISSED_WIN, "1. g1-g4 0-1"))
+    paste(page, game)
     page.locator("#mistakes button").click()
-    expect(page.locator("#judgement")).to_contain_text(re.compile(r"to a loss\. It \w+ .*mill"))
+    expect(page.locator("#judgement")).to_contain_text(f"to a loss. It {mistake.refutation.reason.text}.")
     press(page, "Show why")
     press(page, "What follows")
     expect_position(page, MISSED_WIN, "g1-g4")

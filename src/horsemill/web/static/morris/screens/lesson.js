@@ -125,11 +125,11 @@ export class Lesson extends Screen {
   }
 
   /** @param {ReviewedMove} mistake */
-  #explanation({ move, best, reason, proven }) {
+  #explanation({ move, best, better_line, reason, proven }) {
     const left = this.game?.current.onward().length;
     const hint = left ? `Step on: ${left} to go.` : "That is the end of the line.";
     return [
-      this.state.value.part === "better" && `${best} was better. `,
+      this.state.value.part === "better" && `${better_line?.[0] ?? best} was better. `,
       `${reason ? `${move} ${reason}` : `${move} is a mistake`}${proven ? "" : " (estimate)"}. `,
       html("span", { class: "aside" }, hint),
     ];
