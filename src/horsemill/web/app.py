@@ -12,6 +12,7 @@ from starlette.types import ASGIApp
 from horsemill.errors import HorsemillError, InputError, MissingTableError
 from horsemill.morris.tables import Tablebase
 from horsemill.web.chase_routes import ChaseRoutes
+from horsemill.web.coach_routes import CoachRoutes
 from horsemill.web.guard import Guard, refusal
 from horsemill.web.jobs import Jobs
 from horsemill.web.morris_routes import MorrisRoutes
@@ -32,6 +33,7 @@ def create_app(tables: Tablebase, jobs: Jobs) -> ASGIApp:
         routes=[
             *MorrisRoutes(tables, jobs).routes(),
             *PuzzleRoutes(tables, jobs).routes(),
+            *CoachRoutes(tables, jobs).routes(),
             *ChaseRoutes(jobs).routes(),
             Route("/_page/progress", progress),
             *(_static_route(file) for file in sorted(_STATIC.rglob("*")) if file.suffix in _MEDIA_TYPES),

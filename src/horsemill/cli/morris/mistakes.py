@@ -19,8 +19,9 @@ from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.painting import paint
 from horsemill.cli.morris.saving import check_page_out, out_option, write_text
-from horsemill.cli.options import encoding_option, examples, json_option
+from horsemill.cli.options import encoding_option, examples, json_option, threads_option
 from horsemill.cli.output import note, print_json, progress_bar
+from horsemill.machine import thread_count
 from horsemill.morris.analysis.instinct import hint_at
 from horsemill.morris.analysis.practice.mistakes import MistakePuzzle, mistake_puzzles
 from horsemill.morris.analysis.practice.sheet import puzzle_sheet
@@ -53,6 +54,7 @@ from horsemill.morris.rules.wording import counted
 @draw_options
 @tables_option
 @seconds_option(0.1, "How long to search each position that no table covers.")
+@threads_option
 @encoding_option
 @json_option
 def command(
@@ -66,6 +68,7 @@ def command(
     draws: DrawChoice,
     tables: Path | None,
     seconds: float,
+    threads: int | None,
     encoding: str | None,
     as_json: bool,
 ) -> int:
@@ -87,6 +90,7 @@ def command(
             player=player,
             reason=reason,
             seconds=seconds,
+            processes=thread_count(threads),
             progress=progress,
             on_compile=note_compiling,
         )

@@ -15,8 +15,9 @@ from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
 from horsemill.cli.morris.painting import paint
 from horsemill.cli.morris.saving import STANDARD_OUTPUT, check_page_out, out_option, write_text
-from horsemill.cli.options import encoding_option, examples, json_option
+from horsemill.cli.options import encoding_option, examples, json_option, threads_option
 from horsemill.cli.output import note, print_json, print_table, progress_bar
+from horsemill.machine import thread_count
 from horsemill.morris.analysis.report import sections
 from horsemill.morris.analysis.report.adding import TREND_GAMES, report
 from horsemill.morris.analysis.report.totals import Report
@@ -41,6 +42,7 @@ _TREND_STEPS = 8
 @draw_options
 @tables_option
 @seconds_option(0.1, "How long to search each position that no table covers.")
+@threads_option
 @encoding_option
 @json_option
 def command(
@@ -51,6 +53,7 @@ def command(
     draws: DrawChoice,
     tables: Path | None,
     seconds: float,
+    threads: int | None,
     encoding: str | None,
     as_json: bool,
 ) -> int:
@@ -65,7 +68,13 @@ def command(
     games, status = read_game_files(files, rules, draws, encoding)
     with Tablebase.open(tables) as tablebase, progress_bar() as progress:
         totals = report(
-            games, tablebase, player=player, seconds=seconds, progress=progress, on_compile=note_compiling
+            games,
+            tablebase,
+            player=player,
+            seconds=seconds,
+            processes=thread_count(threads),
+            progress=progress,
+            on_compile=note_compiling,
         )
         uncovered = next((game.rules for game in games if not tablebase.covers(game.start)), None)
     if out:

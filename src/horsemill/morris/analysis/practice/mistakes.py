@@ -99,6 +99,7 @@ def mistake_puzzles(
     player: str | None = None,
     reason: str | None = None,
     seconds: float = 0.1,
+    processes: int = 1,
     progress: Progress | None = None,
     on_compile: OnCompile = None,
     stop: threading.Event | None = None,
@@ -107,7 +108,14 @@ def mistake_puzzles(
     if reason is not None and reason not in KINDS:
         raise InputError(f"unknown reason {quote(reason)}: choose {listed(list(KINDS))}")
     totals = report(
-        games, tables, player=player, seconds=seconds, progress=progress, on_compile=on_compile, stop=stop
+        games,
+        tables,
+        player=player,
+        seconds=seconds,
+        processes=processes,
+        progress=progress,
+        on_compile=on_compile,
+        stop=stop,
     )
     analyst = Analyst(tables, on_compile, stop)
     puzzles = (_puzzle(slip, analyst, _CARE * seconds) for slip in _in_order(totals, reason))

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from horsemill.morris.analysis.report.adding import OPENING_PLIES
 from horsemill.morris.analysis.report.advice import TOPICS
+from horsemill.morris.analysis.report.entries import OPENING_PLIES
 from horsemill.morris.analysis.report.totals import PHASES, Advice, Report, Slip, Turnabout
 from horsemill.morris.analysis.review.judgement import ReviewedMove, doubt
 from horsemill.morris.rules.rule_set import CLASSIC

@@ -1,0 +1,18 @@
+/** What the coaching screens draw alike. */
+
+import { html } from "../../dom.js";
+
+/** @param {number | null} share */
+export const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
+
+/**
+ * `alignment` has a `<` or `>` for each column.
+ * @param {string[]} heads @param {string} alignment @param {(Node | string)[][]} rows
+ */
+export function tableOf(heads, alignment, rows) {
+  /** @param {"th" | "td"} tag @param {(Node | string)[]} cells */
+  const row = (tag, cells) =>
+    html("tr", {}, ...cells.map((cell, at) => html(tag, { class: alignment[at] === ">" && "number" }, cell)));
+  const body = html("tbody", {}, ...rows.map((cells) => row("td", cells)));
+  return html("div", { class: "tabulated" }, html("table", {}, html("thead", {}, row("th", heads)), body));
+}
