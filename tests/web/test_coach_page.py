@@ -44,7 +44,7 @@ def test_the_explorer_groups_symmetric_moves_and_counts_pasted_games(page, site)
 
 
 def test_a_repertoire_is_drilled_and_saved(page, site_with_tables):
-    visit(page, site_with_tables, FORK, tab="openings")
+    visit(page, site_with_tables, FORK, mode="openings")
     press(page, "Repertoire for White")
     status = page.locator("#recall-status")
     expect(status).to_have_text("Play the repertoire’s move.")

@@ -50,19 +50,21 @@ def test_the_start_has_four_moves_each_with_its_games(morris, tmp_path):
 
 
 def test_values_are_the_tables_and_pressure_grows_with_the_horizon(small, scattered):
-    position = next(each for each in scattered(5, 5) if small.probe(each).value == "draw")
+    position = next(
+        each for each in scattered(5, 5) if any(known.traps for known in morris.analyze(each, small).moves)
+    )
     near, far = (openings(position, small, plies=plies, seconds=600) for plies in (2, 6))
     assert (near.horizon, far.horizon, far.proven) == (2, 6, True)
     outcomes, nearer = small.probe_moves(position), {each.move: each.pressure for each in near.moves}
     for each in far.moves:
         assert each.value == outcomes[each.move].value
         can_err = len({reply.value for reply in small.probe_moves(position.play(each.move)).values()}) > 1
-        assert (nearer[each.move] > 0) == can_err
-    assert sum(each.pressure for each in far.moves) > sum(nearer.values())
+        assert bool(nearer[each.move]) == can_err
+    assert sum(each.pressure or 0 for each in far.moves) > sum(filter(None, nearer.values()))
 
 
 def test_the_model_expects_a_mill_to_be_blocked(small):
-    standing = Standing(Position.parse(".W./.../.../..W.../BB./.../B.W w 0 0"))
+    standing = Standing(Position.parse("B../.W./.../....W./BB./..W/... w 0 0"))
     found = options(standing, Analyst(small))
     assert sum(each.chance for each in found) == pytest.approx(1)
     assert sum(each.chance for each in found if str(each.move).endswith("-e3")) > 0.9

@@ -23,6 +23,10 @@ FORK = ".W./.../.../..W.../BBB/.../..W w 0 0"
 # Mistakes from games between people: the values, the move with the line after it, and the better line.
 CASES = [
     (
+        "..B/B../W.W/....../.../B../..W w 0 0 | win loss | g1-g4 g7-b4xg4 | g1-d5xg7",
+        "misses g1-d5xg7, which closes the mill at d5",
+    ),
+    (
         "..B/WWW/.../.B.BW./WW./WBB/... b 2 3 | draw loss | a4 e3xb4 | e3",
         "ignores White's open mill, which closes at e3",
     ),
@@ -94,8 +98,8 @@ def test_a_reason_in_a_players_words(case, text):
     ("true", "false"), [("a7 and d5", "a7 and g4"), ("after d7", "after d5"), ("two", "three")]
 )
 def test_the_reader_of_reasons_catches_a_false_one(true, false):
-    mistake = explained(CASES[1][0])
-    reason = replace(mistake.refutation.reason, text=CASES[1][1].replace(true, false))
+    mistake = explained(CASES[2][0])
+    reason = replace(mistake.refutation.reason, text=CASES[2][1].replace(true, false))
     with pytest.raises(AssertionError):
         check_reason(replace(mistake, refutation=replace(mistake.refutation, reason=reason)))
 

@@ -42,6 +42,10 @@ def test_the_totals_are_the_sum_of_the_reviews(games, small):
     assert sum(totals["by_reason"].values()) == sum(totals["by_opening"].values()) == 3
 
 
+def test_several_processes_give_the_same_report(games, small):
+    assert report(games * 5, small, processes=2).to_json() == report(games * 5, small).to_json()
+
+
 def test_one_players_games(games, small):
     totals = report(games, small, player="ada")
     assert (totals.games, totals.skipped, totals.moves, totals.mistakes) == (3, 1, 4, 3)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from horsemill.cli.morris.advice import note_compiling, solve_command
+from horsemill.cli.morris.advice import note_compiling, tables_advice
 from horsemill.cli.morris.coaching import files_argument, player_option, read_game_files
 from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
@@ -89,8 +89,9 @@ def command(
         )
     if totals.skipped:
         note(f"Left out {counted(totals.skipped, 'game')} of other players.")
-    if uncovered and not totals.proven:
-        note(f"For exact judgements, build the tables: {solve_command(tables, uncovered)}")
+    lead = "For exact judgements, build the tables: "
+    if uncovered and not totals.proven and (advice := tables_advice(tables, uncovered, lead)):
+        note(advice)
     return status
 
 

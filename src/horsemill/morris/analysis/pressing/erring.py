@@ -16,8 +16,8 @@ from horsemill.morris.rules.move import Move
 HORIZON = 5
 #: The share of careful and of hasty moves, each with the loss of worth that makes a move e times rarer.
 MOODS = ((0.8, 0.03), (0.2, 0.15))
-#: Without tables, what is a mistake is estimated by a search of this depth.
-_JUDGE_DEPTH = 8
+#: Without tables, what is a mistake is estimated by a deeper search.
+_JUDGE_DEPTH, _JUDGE_SECONDS = 8, 0.1
 _MOST_SECONDS = 1.0
 
 
@@ -52,5 +52,5 @@ def sound_moves(standing: Standing, analyst: Analyst) -> list[Move]:
     if tables := analyst.tables_for(standing.position):
         moves = Valuation(standing, tables, effort=0, stop=analyst.stop).moves()
     else:
-        moves = analyst.scored(standing, _MOST_SECONDS, _JUDGE_DEPTH)
+        moves = analyst.scored(standing, _JUDGE_SECONDS, _JUDGE_DEPTH)
     return [each.move for each in moves if likeliest(each) == likeliest(moves[0])]

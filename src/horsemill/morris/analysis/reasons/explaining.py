@@ -57,14 +57,17 @@ class Mistake:
         return self.better.first(1)[0]
 
     def _stones(self) -> Refutation | None:
+        found = []
         if self.after == "loss":
             # A mill that the better move allows as well is not what went wrong.
             given_anyway = len(self.better.moves[1].captures) if self.better.has(2) else 0
             behind = len(self.move.captures) + max(0, given_anyway - len(self._best.captures))
             if blow := self.line.first_blow(behind):
-                return self._allowing(blow)
+                found.append(self._allowing(blow))
         if self.before == "win" and (blow := self.better.first_blow(len(self.move.captures))):
-            return self._missing(blow)
+            found.append(self._missing(blow))
+        if found:
+            return min(found, key=lambda each: each.depth)
         if self._best.captures and not self.move.captures:
             return self._missing(Blow("open-mill", 1, (self._best.target,)))
         if self.line.has(1) and self.line.moves[0].captures and not self._position.play(self._best).threats():
@@ -124,11 +127,9 @@ class Mistake:
         return f": {self._best} {self._keeps}"
 
     def _let_fly(self) -> Refutation | None:
-        flying = [
-            flies(each.mover, each.mover_in_hand, each.rules)
-            for each in (self.line.positions[0], self._position.play(self._best))
-        ]
-        if flying != [True, False] or self.before != "win":
+        after = self.line.positions[0]
+        is_too_soon = self.before == "win" and self.move.captures and not self._best.captures
+        if not is_too_soon or not flies(after.mover, after.mover_in_hand, after.rules):
             return None
         text = f"lets {self._foe} fly before you are ready: {self._best} comes first"
         return self._cut(Reason("flying", text))
