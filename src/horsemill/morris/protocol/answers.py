@@ -1,13 +1,11 @@
 """The lines that answer `go`."""
 
 import random
-import threading
-from collections.abc import Callable
 
 from horsemill.morris.analysis.perfect import table_move
+from horsemill.morris.analysis.pressing.pressure import Pressure
 from horsemill.morris.analysis.valuation import move_values, value_of
 from horsemill.morris.analysis.values import Evaluation, of_move, worth
-from horsemill.morris.engine import Engine
 from horsemill.morris.engine.results import END, LARGEST_ESTIMATE, PROVEN, SURE_WIN
 from horsemill.morris.protocol.actions import ActionGame
 from horsemill.morris.protocol.settings import Limits
@@ -20,29 +18,29 @@ _TRAP_SECONDS = 0.2
 def answer(
     state: ActionGame,
     limits: Limits,
-    engine: Callable[[], Engine],
+    pressure: Pressure,
     tables: Tablebase | None,
     chance: random.Random | None,
-    stop: threading.Event,
 ) -> list[str]:
+    """The analyst of `pressure` has the engine, and the event that stops it."""
     game = state.game
     if not state.begun and (result := game.result()).by_rules:
         ending = "mate 0 nodes 0 bestmove none" if result.winner else "cp 0 nodes 0 bestmove draw"
         return [f"info depth 0 score {ending}"]
     moves = list(dict.fromkeys(state.turns().values()))
     depth = nodes = 0
-    scores = _from_tables(state, moves, tables, limits, chance, stop) if tables else None
+    scores = _from_tables(state, moves, tables, limits, chance, pressure) if tables else None
     if scores is None:
         if chance:
             chance.shuffle(moves)
-        found = engine().search(
+        found = pressure.analyst.engine.search(
             game,
             seconds=limits.seconds,
             nodes=limits.nodes,
             depth=limits.depth,
             all_moves=limits.top > 0,
             moves=moves,
-            stop=stop,
+            stop=pressure.analyst.stop,
         )
         scores, depth, nodes = {each.move: each.score for each in found.moves}, found.depth, found.nodes
     by_action: dict[str, str] = {}
@@ -73,14 +71,14 @@ def _from_tables(
     tables: Tablebase,
     limits: Limits,
     chance: random.Random | None,
-    stop: threading.Event,
+    pressure: Pressure,
 ) -> dict[Move, int] | None:
     """The score of each move, best first, if the tables know them all."""
-    standing, chosen = state.game.standing(), None
+    standing, chosen, stop = state.game.standing(), None, pressure.analyst.stop
     if not state.begun and tables.covers(standing.position):
         known = move_values(standing, tables)
         seconds = _TRAP_SECONDS if limits.seconds is None else min(limits.seconds / 2, _TRAP_SECONDS)
-        chosen = table_move(standing, tables, seconds=seconds, chance=chance, stop=stop)
+        chosen = table_move(standing, tables, seconds=seconds, chance=chance, stop=stop, pressure=pressure)
     else:
         # The position before a FEN's pending capture is made up, so only those after each move are looked up.
         afters = {move: standing.play(move) for move in moves}

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from horsemill import __version__
 from horsemill.errors import HorsemillError, InputError, LimitError, ParseError
-from horsemill.morris.engine import Engine
+from horsemill.morris.analysis.analyst import Analyst
+from horsemill.morris.analysis.pressing.pressure import Pressure
 from horsemill.morris.protocol.actions import ActionGame
 from horsemill.morris.protocol.answers import answer, score_text
 from horsemill.morris.protocol.lines import MAX_LINE
@@ -36,16 +37,20 @@ class Server:
         self._speaking = threading.Lock()
         self._options = Options(rules)
         self._folder = tables
-        self._tables = Tablebase.open(tables)
         self._chance = random.Random(seed)
         self._on_compile = on_compile
-        self._loaded: Engine | None = None
         # A FEN ("" for the start) and the actions after it, or None if the last position was refused.
         self._setup: tuple[str, list[str]] | None = "", []
         self._pool = ThreadPoolExecutor(1, "go")
         self._thinking: Future[None] | None = None
         self._is_infinite = False
         self._stop = threading.Event()
+        self._use(Tablebase.open(tables))
+
+    def _use(self, tables: Tablebase) -> None:
+        self._tables = tables
+        self._analyst = Analyst(tables, self._on_compile, self._stop)
+        self._pressure = Pressure(self._analyst)
 
     def serve(self, lines: Iterable[str]) -> None:
         """Run until `quit`, or until the lines end and the last search is done."""
@@ -93,7 +98,7 @@ class Server:
         self._say(*self._options.lines(), "uciok")
 
     def _get_ready(self) -> None:
-        self._engine()
+        self._analyst.engine  # noqa: B018 - which loads it
         self._say("readyok")
 
     def _set_option(self, line: str) -> None:
@@ -103,12 +108,11 @@ class Server:
         if self._options.set(words[2], "".join(words[4:]).strip()) == "PerfectDatabasePath":
             tables = Tablebase.open(self._options.database_path or self._folder)
             self._tables.close()
-            self._tables = tables
+            self._use(tables)
 
     def _new_game(self) -> None:
         self._setup = "", []
-        if self._loaded:
-            self._loaded.clear()
+        self._analyst.engine.clear()
 
     def _set_position(self, words: list[str]) -> None:
         self._setup = None
@@ -151,11 +155,11 @@ class Server:
 
         def think() -> None:
             try:
-                lines = answer(state, limits, self._engine, tables, chance, self._stop)
+                lines = answer(state, limits, self._pressure, tables, chance)
             except HorsemillError as error:
                 # A damaged table must not leave a match tool waiting for a move.
                 self._complain(error)
-                lines = answer(state, limits, self._engine, None, chance, self._stop)
+                lines = answer(state, limits, self._pressure, None, chance)
             if limits.infinite:
                 self._stop.wait()
             self._say(*lines)
@@ -179,9 +183,11 @@ class Server:
         state = self._state()
         position = state.game.position
         if state.begun:
-            score = max(-self._engine().evaluate(position.play(move)) for move in state.turns().values())
+            score = max(
+                -self._analyst.engine.evaluate(position.play(move)) for move in state.turns().values()
+            )
         else:
-            score = self._engine().evaluate(position)
+            score = self._analyst.engine.evaluate(position)
         self._say(f"info eval score {score_text(score, position.white_to_move)}")
 
     def _draw(self) -> None:
@@ -189,10 +195,6 @@ class Server:
         self._say(*state.game.position.diagram().splitlines())
         if state.begun:
             self._say(f"then {' '.join(state.begun)}, with a stone still to take")
-
-    def _engine(self) -> Engine:
-        self._loaded = self._loaded or Engine(self._on_compile)
-        return self._loaded
 
     def _complain(self, error: HorsemillError) -> None:
         if self._options.switches["StrictFailurePolicy"]:
