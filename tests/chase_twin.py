@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from fractions import Fraction
 from itertools import permutations
 
@@ -72,15 +73,19 @@ def reaching(successors, goal):
 
 
 def values(successors):
-    """For each state and each winner: White's chance, Black's chance and the expected plies."""
+    """For each state and each winner: White's chance, Black's chance and the expected plies.
+
+    A state's successors are a list of equally likely ones, or have weights.
+    """
     ending = reaching(successors, SIDES)
     unbounded = reaching(successors, set(successors) - ending)
     number = {state: row for row, state in enumerate(state for state in successors if state in ending)}
     matrix, right = fmpq_mat(len(number), len(number)), fmpq_mat(len(number), 3)
     for state, row in number.items():
         matrix[row, row] = right[row, 2] = 1
-        for following in successors[state]:
-            chance = fmpq(1, len(successors[state]))
+        weights = Counter(successors[state])
+        for following, weight in weights.items():
+            chance = fmpq(*Fraction(weight, weights.total()).as_integer_ratio())
             if following in SIDES:
                 right[row, SIDES.index(following)] += chance
             elif following in number:

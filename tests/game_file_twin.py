@@ -6,9 +6,6 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 
-from chase_twin import reaching
-from flint import fmpq, fmpq_mat
-
 from horsemill.chase import Game
 from horsemill.chase.model.game import SIDES
 from horsemill.chase.model.rules import Rules
@@ -116,26 +113,6 @@ def chain_under(solution):
         return plan
 
     return {state: outcomes(rules, state, plan_at(state[0])) for state in explore(solution.game)}
-
-
-def values(chain):
-    """For each state and each winner: White's chance, Black's chance and the expected plies."""
-    ending = reaching(chain, SIDES)
-    unbounded = reaching(chain, set(chain) - ending)
-    number = {state: row for row, state in enumerate(state for state in chain if state in ending)}
-    matrix, right = fmpq_mat(len(number), len(number)), fmpq_mat(len(number), 3)
-    for state, row in number.items():
-        matrix[row, row] = right[row, 2] = 1
-        for following, chance in chain[state].items():
-            if following in SIDES:
-                right[row, SIDES.index(following)] += fmpq(*chance.as_integer_ratio())
-            elif following in number:
-                matrix[row, number[following]] -= fmpq(*chance.as_integer_ratio())
-    found = {"white": (1, 0, 0), "black": (0, 1, 0)} | dict.fromkeys(chain, (0, 0, math.inf))
-    for state, row in zip(number, matrix.solve(right).tolist() if number else [], strict=True):
-        white, black, plies = (Fraction(int(value.p), int(value.q)) for value in row)
-        found[state] = white, black, math.inf if state in unbounded else plies
-    return found
 
 
 def alternatives(solution, state):

@@ -70,13 +70,13 @@ def test_generated_files_agree_with_the_twin(seed, policies):
     game = twin.generated_file(f"{seed}{policies}", policies)
     exact, rounded = ExplicitSolution(game, True, 1), ExplicitSolution(game, False, 1)
     odds = exact.odds()
-    values = twin.values(twin.chain_under(exact))
+    values = chase_twin.values(twin.chain_under(exact))
     truth = mean_over_starts(game, values)
     assert [odds.white, odds.black, odds.expected_plies] == truth
     found = rounded.odds()
     if policies == ("best", "best"):
         assert abs(found.white - found.black - (odds.white - odds.black)) <= 2 * found.error_bound
-        truth = mean_over_starts(game, twin.values(twin.chain_under(rounded)))
+        truth = mean_over_starts(game, chase_twin.values(twin.chain_under(rounded)))
     chase_twin.assert_within_bounds(found, truth)
     if "best" in policies:
         payoffs = [sign * (policy == "best") for sign, policy in zip((1, -1), (*policies, ""), strict=False)]
@@ -183,7 +183,7 @@ def test_a_side_that_is_behind_plays_on_for_ever_if_it_can(edges, white, black, 
     solution = solve(
         Game.parse(f"edges = {edges.split(',')}\n[white]\n{white}\n{best}\n[black]\n{black}\n{best}")
     )
-    values = twin.values(twin.chain_under(solution))
+    values = chase_twin.values(twin.chain_under(solution))
     for state, truth in twin.best_values(solution, (1, -1)).items():
         assert values[state][0] - values[state][1] == pytest.approx(truth, abs=1e-9)
     assert solution.error_bound < 1e-10

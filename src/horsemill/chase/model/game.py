@@ -76,7 +76,7 @@ class Game(Parts):
 
     def toml(self) -> str:
         """A game file for this game."""
-        from horsemill.chase.model.game_file import write_parts
+        from horsemill.chase.model.writing import write_parts
 
         return write_parts(self)
 
