@@ -115,7 +115,12 @@ def test_a_plain_search_confirms_every_proven_claim(short, rules, kind):
         standing = dithered(position, replace(draws, quiet_plies=None), tables, chance, chance.randint(0, 6))
         # The count is cut loose from the history, so that repetitions come with time left to matter.
         standing = replace(standing, draws=draws, quiet_plies=chance.choice([0, 0, 1, 3]))
-        side, valuation = standing.position.turn, Valuation(standing, tables)
+        # A search that has just answered for a shorter or a longer history must not carry that over.
+        longer = dithered(standing.position, DrawRules(None, None), tables, chance, 4)
+        before = replace(standing, earlier=chance.choice([(), 2 * (*longer.earlier[1:], longer.position)]))
+        like = Valuation(before, tables)
+        like.moves()
+        side, valuation = standing.position.turn, Valuation(standing, tables, like=like)
         claims = [(standing.play(each.move), each, 1) for each in valuation.moves()]
         claims += [(standing, valuation.position(), 0), (standing, value_of(standing, tables), 0)]
         for reached, known, plies_before in claims:

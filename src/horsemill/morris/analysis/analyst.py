@@ -47,6 +47,7 @@ class Analyst:
         self.stop = stop
         self._tables = tables
         self._on_compile = on_compile
+        self._latest: Valuation | None = None
         self.seconds_loading = 0.0
 
     @cached_property
@@ -69,6 +70,11 @@ class Analyst:
     def known(self, standing: Standing) -> Evaluation:
         """What the rules and the tables say, with no help from the engine."""
         return value_of(standing, self._tables, self.stop)
+
+    def valuation(self, standing: Standing, tables: Tablebase) -> Valuation:
+        """One of a series from the same game. Each builds on the searches of those before, and keeps them."""
+        self._latest = Valuation(standing, tables, stop=self.stop, like=self._latest)
+        return self._latest
 
     def evaluate(self, standing: Standing, seconds: float, *, all_moves: bool = False) -> Findings:
         """An unfinished position, from the tables if they cover it, and else by a search of `seconds`."""

@@ -47,7 +47,7 @@ class Node:
 
     With them, the winner needs from `least` to `most` plies for the next capture, placement or blockade that
     still wins. Ending the game in `plies` is known to succeed with `enough` plies left of the count, and to
-    fail with `too_few`.
+    fail with `too_few`. All four hold while the positions in `spent` are the spent ones.
     """
 
     position: Position
@@ -57,17 +57,20 @@ class Node:
     most: float = NEVER
     enough: float = NEVER
     too_few: float = 0
+    spent: frozenset[Position] = frozenset()
     is_looked_up: bool = False
+    #: What the tables under each limit say of the plies to the next capture.
+    counted: dict[int, int | None] | None = None
     #: Each move that keeps the win, as whether it is quiet and where it leads.
     moves: list[tuple[bool, Node]] | None = None
 
 
-def spent_positions(standing: Standing) -> set[Position]:
+def spent_positions(standing: Standing) -> frozenset[Position]:
     repetitions = standing.draws.repetitions
     if repetitions is None:
-        return set()
+        return frozenset()
     visits = Counter((*standing.earlier, standing.position))
-    return {position for position, count in visits.items() if count + 1 >= repetitions}
+    return frozenset(position for position, count in visits.items() if count + 1 >= repetitions)
 
 
 def tightest_limit(draws: DrawRules) -> float:
@@ -76,35 +79,46 @@ def tightest_limit(draws: DrawRules) -> float:
 
 
 class Detours:
-    """The search for one game as it stands. `effort` is a number of probes; what it learns is kept."""
+    """The search, for one set of draw rules. `effort` is a number of probes.
 
-    def __init__(
-        self, tables: Tablebase, draws: DrawRules, spent: set[Position], stop: threading.Event | None
-    ) -> None:
+    What it learns is kept from one ply of a game to the next, as far as it still holds.
+    """
+
+    def __init__(self, tables: Tablebase, draws: DrawRules, stop: threading.Event | None) -> None:
+        self.draws = draws
         self._tables = tables
-        self._draws = draws
         self._tightest = tightest_limit(draws)
-        self._spent = spent
         self._stop = stop
         self._effort = 0
+        self._spent: frozenset[Position] = frozenset()
         self._nodes: dict[Position, Node] = {}
         self._limits: dict[tuple[int, ...], set[int]] = {}
         self._obstacles: dict[int | None, list[tuple[Position, bool, int]]] = {}
 
+    def avoid(self, spent: frozenset[Position]) -> None:
+        """Answer the next questions for a game in which these positions are spent."""
+        if spent != self._spent:
+            self._spent, self._obstacles = spent, {}
+
     def root(self, position: Position, outcome: Outcome) -> Node:
         """The position on the board, which is no draw yet even if it is spent."""
-        return self._new(position, outcome) if position in self._spent else self.node(position, outcome)
+        if position not in self._spent:
+            return self.node(position, outcome)
+        node = _fresh(position, outcome)
+        self._take_in_distance(node)
+        return node
 
     def node(self, position: Position, outcome: Outcome) -> Node:
         """A position that is still to come, with its outcome in the tables, which is no draw."""
         if (node := self._nodes.get(position)) is None:
-            node = self._nodes[position] = self._new(position, outcome)
-            if position in self._spent:
-                node.least = node.most = node.enough = node.too_few = NEVER
+            node = self._nodes[position] = _fresh(position, outcome)
+            self._update(node)
+        elif node.spent is not self._spent:
+            self._update(node)
         return node
 
     def limit(self, position: Position) -> float:
-        return self._draws.limit(position) or NEVER
+        return self.draws.limit(position) or NEVER
 
     def keeps_distance(self, node: Node, left: float, effort: int) -> bool:
         """Whether it is proven that the game can be won in `node.plies`, with so much `left` of the count."""
@@ -135,14 +149,23 @@ class Detours:
                     break
         return int(node.most) if node.least == node.most < NEVER else None
 
-    def _new(self, position: Position, outcome: Outcome) -> Node:
-        assert outcome.plies is not None
-        node = Node(position, outcome.plies, outcome.value == "win")
+    def _update(self, node: Node) -> None:
+        """A win stands if fewer positions are spent than when it was proven, and a failure if more are."""
+        if not self._spent <= node.spent:
+            node.most = node.enough = NEVER
+        if not self._spent >= node.spent:
+            node.least, node.too_few = 1, 0
+        node.spent, node.is_looked_up = self._spent, False
+        if node.position in self._spent:
+            node.least = node.most = node.enough = node.too_few = NEVER
+        else:
+            self._take_in_distance(node)
+
+    def _take_in_distance(self, node: Node) -> None:
         if node.plies == 0:
             node.least = node.most = node.enough = 0
-        elif node.plies <= self._tightest and self._is_clear(node, node.plies, None):
-            node.most = node.enough = node.plies
-        return node
+        elif node.enough > node.plies <= self._tightest and self._is_clear(node, node.plies, None):
+            node.most, node.enough = min(node.most, node.plies), node.plies
 
     def _ends_on_time(self, node: Node, left: float, depth: int) -> bool:
         if _fits(node.enough, left):
@@ -208,6 +231,9 @@ class Detours:
                 for move, outcome in outcomes.items()
                 if outcome.value == "win" or not node.mover_wins
             ]
+        for _, after in node.moves:
+            if after.spent is not self._spent:
+                self._update(after)
         return node.moves
 
     def _look_up(self, node: Node) -> None:
@@ -217,10 +243,14 @@ class Detours:
         node.is_looked_up = True
         position, now, tightest = node.position, self.limit(node.position), self._tightest
         for limit in self._nearest_limits(position):
-            plies = self._tables.probe_counted(position, limit).plies_to_capture
+            if limit not in (counted := node.counted or {}):
+                node.counted = counted = counted | {
+                    limit: self._tables.probe_counted(position, limit).plies_to_capture
+                }
+            plies = counted[limit]
             if limit >= now:
                 node.least = max(node.least, plies or NEVER)
-            if limit <= tightest and plies and self._is_clear(node, plies, limit):
+            if limit <= tightest and plies and plies < node.most and self._is_clear(node, plies, limit):
                 node.most = min(node.most, plies)
 
     def _nearest_limits(self, position: Position) -> set[int]:
@@ -261,6 +291,11 @@ class Detours:
             counted = self._tables.probe_counted(spent, limit)
             value, plies = counted.value, counted.plies_to_capture
         return None if plies is None else (spent, (value == "win") == spent.white_to_move, plies)
+
+
+def _fresh(position: Position, outcome: Outcome) -> Node:
+    assert outcome.plies is not None
+    return Node(position, outcome.plies, outcome.value == "win")
 
 
 def _fits(plies: float, left: float) -> bool:

@@ -28,7 +28,7 @@ def best_play(standing: Standing, tables: Tablebase, stop: threading.Event | Non
 def _continuation(valuation: Valuation) -> Move:
     known, standing = valuation.position(), valuation.standing
     if known.caveat or (known.value != "draw" and known.plies is None):
-        return valuation.moves()[0].move
+        return valuation.moves(effort=0)[0].move
     position, repeating = standing.position, None
     for move in natural_order(position, position.legal_moves()):
         kept = valuation.move(move)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from horsemill.errors import MissingTableError
@@ -76,6 +75,7 @@ class Valuation:
     """An unfinished position that the tables cover, and its moves. Each answer is worked out when asked for.
 
     `to_capture` asks for `plies_to_capture` too. The moves of a drawn game are valued as if it went on.
+    `like` is a valuation from the same game, whose searches this one builds on.
     """
 
     def __init__(
@@ -86,13 +86,17 @@ class Valuation:
         effort: int = EFFORT,
         to_capture: bool = False,
         stop: threading.Event | None = None,
+        like: Valuation | None = None,
     ) -> None:
         self.standing = standing
         self._tables = tables
         self._effort = effort
         self._to_capture = to_capture
         self._stop = stop
+        self._seeks_distance = True
         self._spent = spent_positions(standing)
+        is_alike = like is not None and like.standing.draws == standing.draws
+        self._search: Detours = like._search if like and is_alike else Detours(tables, standing.draws, stop)
         left = standing.plies_left()
         self._left = NEVER if left is None else max(left, 1)
         #: A game that ends within so many plies meets no draw rule.
@@ -150,8 +154,12 @@ class Valuation:
         return moves
 
     def after(self, move: Move) -> Valuation:
-        """The same for the game after a move, which saves a probe."""
-        later = Valuation(self.standing.play(move), self._tables, effort=self._effort, stop=self._stop)
+        """The same for the game after a move, which saves probes."""
+        later = Valuation(
+            self.standing.play(move), self._tables, effort=self._effort, stop=self._stop, like=self
+        )
+        # A line whose distance could not be proven at its start seldom has one a ply later.
+        later._seeks_distance = self._position is None or self._position.plies is not None
         later._outcome = shifted(self._outcomes[move], -1) if move in self._outcomes else None
         return later
 
@@ -161,9 +169,10 @@ class Valuation:
         twin._outcomes, twin._has_all_outcomes = self._outcomes, self._has_all_outcomes
         return twin
 
-    @cached_property
+    @property
     def _detours(self) -> Detours:
-        return Detours(self._tables, self.standing.draws, self._spent, self._stop)
+        self._search.avoid(self._spent)
+        return self._search
 
     def _valued_position(self, effort: int) -> Evaluation:
         standing = self.standing
@@ -192,7 +201,7 @@ class Valuation:
         self, node: Node, outcome: Outcome, left: float, effort: int, is_measured: bool = True
     ) -> Evaluation:
         detours, lesser_effort = self._detours, effort // _DISTANCE_SHARE
-        keeps_distance = detours.keeps_distance(node, left, lesser_effort)
+        keeps_distance = detours.keeps_distance(node, left, lesser_effort * self._seeks_distance)
         is_won = keeps_distance or detours.is_won(node, left, effort)
         if is_won is None:
             hope = _LIKELY_WIN * min(1.0, 2 * left / node.plies)

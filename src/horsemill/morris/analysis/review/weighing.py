@@ -10,7 +10,6 @@ from horsemill.morris.analysis.analyst import Analyst
 from horsemill.morris.analysis.review.accuracy import chance_of_sound_move
 from horsemill.morris.analysis.review.judgement import ReviewedMove
 from horsemill.morris.analysis.traps import most_testing_first
-from horsemill.morris.analysis.valuation import Valuation
 from horsemill.morris.analysis.values import Evaluation, MoveValue, after_move, merit, of_move, without_move
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
@@ -34,11 +33,11 @@ def weighed(
 
 
 def _by_tables(ply: int, standing: Standing, move: Move, tables: Tablebase, analyst: Analyst) -> ReviewedMove:
-    valuation = Valuation(standing, tables, stop=analyst.stop)
+    valuation = analyst.valuation(standing, tables)
     moves = valuation.moves(_SURVEY_EFFORT, played=move)
     if valuation.move(move).value != moves[0].value and any(each.caveat for each in moves):
         # The move that should have been played is worth a search.
-        valuation = Valuation(standing, tables, stop=analyst.stop)
+        valuation = analyst.valuation(standing, tables)
         moves = valuation.moves(played=move)
     before, played, best = valuation.position(), valuation.move(move), moves[0]
     if best.value == "draw" and played.value != "draw":
