@@ -88,7 +88,7 @@ def report(arguments, tables):
     probed = time.process_time()
     tables.close()
     totals = morris.report(games, tables)
-    totals.html()
+    morris.report_page(totals)
     peer, own = probed - started, time.process_time() - probed
     print(
         f"{totals.games} games, {totals.moves} moves: {own:.1f} s of CPU, {own / peer:.1f} times the probes"

@@ -22,6 +22,7 @@ from .analysis.puzzles.puzzle import Puzzle as Puzzle
 from .analysis.reasons.refutation import Reason as Reason
 from .analysis.reasons.refutation import Refutation as Refutation
 from .analysis.report.adding import report as report
+from .analysis.report.page import report_page as report_page
 from .analysis.report.totals import Report as Report
 from .analysis.review.judgement import ReviewedMove as ReviewedMove
 from .analysis.review.reviewer import Review as Review

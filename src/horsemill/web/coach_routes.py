@@ -12,6 +12,7 @@ from horsemill.morris.analysis.practice.drills import Drill, ending_drill
 from horsemill.morris.analysis.practice.sparring import Sparring
 from horsemill.morris.analysis.report import sections
 from horsemill.morris.analysis.report.adding import report
+from horsemill.morris.analysis.report.page import report_page
 from horsemill.morris.analysis.report.totals import Slip
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.node import GameNode
@@ -109,7 +110,7 @@ class CoachRoutes:
                 | {"text": each.text, "stones": each.stones}
                 for each in totals.practise
             ],
-            "html": totals.html(),
+            "html": report_page(totals),
         }
 
 

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from horsemill.errors import InputError
-from horsemill.morris import Game, Position, report, review
+from horsemill.morris import Game, Position, report, report_page, review
 
 START = Position.parse(".W./.../.../..W.../BBB/.../..W w 0 0")
 #: White lets a win slip, and then loses.
@@ -78,7 +78,7 @@ def test_openings_are_grouped_up_to_symmetry_and_estimates_are_marked():
         ("a7 d2 f4 b4", 1),
     ]
     assert not totals.proven
-    assert "estimates" in totals.html()
+    assert "estimates" in report_page(totals)
 
 
 def test_an_unknown_player_is_told_the_names(games):
@@ -91,7 +91,7 @@ def test_the_page_stands_alone_and_keeps_a_name_as_text(small):
     tags = []
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(report([game_of(THROWN, White=name, Date="<i>")] * 2, small, player=name).html())
+    parser.feed(report_page(report([game_of(THROWN, White=name, Date="<i>")] * 2, small, player=name)))
     assert {"svg", "polyline", "table"} <= {tag for tag, _ in tags}
     assert not [
         tag for tag, attributes in tags if tag in ("script", "i") or {"src", "href"} & set(attributes)

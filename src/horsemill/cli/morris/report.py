@@ -20,6 +20,7 @@ from horsemill.cli.output import note, print_json, print_table, progress_bar
 from horsemill.machine import thread_count
 from horsemill.morris.analysis.report import sections
 from horsemill.morris.analysis.report.adding import TREND_GAMES, report
+from horsemill.morris.analysis.report.page import report_page
 from horsemill.morris.analysis.report.totals import Report
 from horsemill.morris.rules.rule_set import Rules
 from horsemill.morris.rules.wording import counted
@@ -78,7 +79,7 @@ def command(
         )
         uncovered = next((game.rules for game in games if not tablebase.covers(game.start)), None)
     if out:
-        write_text(out, totals.html(), "the report")
+        write_text(out, report_page(totals), "the report")
     if as_json:
         print_json(totals.to_json())
     elif out != STANDARD_OUTPUT:

@@ -30,6 +30,7 @@ code { font-size: .87em; overflow-wrap: anywhere }
 
 
 def report_page(report: Report) -> str:
+    """One HTML page that needs no other file and runs no script."""
     return document(sections.title(report), _STYLE, _parts(report))
 
 

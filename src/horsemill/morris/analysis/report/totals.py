@@ -186,12 +186,6 @@ class Report:
             "practise": _listed(self.practise),
         }
 
-    def html(self) -> str:
-        """One page that needs no other file and runs no script."""
-        from horsemill.morris.analysis.report.page import report_page
-
-        return report_page(self)
-
 
 def _listed(parts: Iterable[Slip | Opening | Turnabout | Advice]) -> list[dict[str, object]]:
     return [each.to_json() for each in parts]
