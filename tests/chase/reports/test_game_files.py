@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import random
 import shlex
 from pathlib import Path
 from xml.etree import ElementTree
@@ -110,3 +111,20 @@ def test_an_out_that_cannot_be_written_is_refused_before_the_solve(run, command,
     for out, cause in [("g.txt", "is the input"), ("no/m.txt", "no folder"), ("folder.txt", "is a folder")]:
         assert cause in run(f"{command} --game g.txt --out {out}", status=2)
     assert "end the name in" in run(f"{command} --game g.txt --out m.pdf", status=2)
+
+
+def test_bounded_percentiles_hold_on_slow_games_with_dead_ends():
+    bounded = 0
+    for seed in range(12):
+        draw = random.Random(seed)
+        ring = [f"{place} {(place + 1) % 6}" for place in range(6)]
+        exits = [f"{draw.randrange(6)} > {end}" for end in ("goal", "trap", "pit")]
+        side = f'pieces = "@0"\ndie = {{ W = 1, stay = {draw.randrange(9)} }}\ngoals = "goal"\ntraps = "trap"'
+        solution = chase.solve(chase.Game.parse(f"edges = {ring + exits}\n[white]\n{side}"))
+        exact, early = (chase.sheet(solution, follow=follow).length for follow in (None, 1))
+        for name in ("median", "percentile_90", "percentile_99"):
+            assert getattr(early, name) == pytest.approx(
+                getattr(exact, name), rel=0.01 * (name in early.estimated)
+            )
+        bounded += early.bins[-1].estimated
+    assert bounded >= 6

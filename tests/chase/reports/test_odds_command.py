@@ -1,14 +1,14 @@
 import math
 from fractions import Fraction
+from unittest.mock import Mock
 
 import pytest
 from programs import run_program
 from reference import needs_shared, read_rows
 
 from horsemill import chase
-from horsemill.chase.pair import limits, methods
 from horsemill.chase.reports.verdict import word_verdict
-from horsemill.errors import InputError
+from horsemill.errors import InputError, SolverError
 
 COMMANDS = ["odds", "map", "fair", "sheet", "simulate", "export"]
 
@@ -134,14 +134,14 @@ def test_two_best_players_need_no_bound_and_no_limit_on_fractions(run):
     ],
 )
 def test_a_report_too_large_for_memory_is_refused_before_the_solve(line, run, monkeypatch):
-    monkeypatch.setattr(limits, "available_memory", lambda: 10**9)
+    monkeypatch.setattr("horsemill.chase.numerics.work.available_memory", lambda: 10**9)
     monkeypatch.setattr(chase, "solve", lambda *_, **__: pytest.fail("it started"))
     assert "of memory, and 1.0 GB is available" in run(line, status=2)
 
 
 def test_a_pairing_without_an_answer_is_named(run, monkeypatch):
-    monkeypatch.setattr(methods, "MAX_FALLBACK_CLASSES", 0)
-    assert "White fRbW against" in run("fair --white fRbW,king --black fRbW --board 1x36", status=1)
+    monkeypatch.setattr("horsemill.chase.solving.solve", Mock(side_effect=SolverError("no proof")))
+    assert "White rook against" in run("fair --white rook,king --black king", status=1)
 
 
 @pytest.mark.parametrize("command", [name for name in COMMANDS if name != "fair"])

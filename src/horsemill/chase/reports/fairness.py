@@ -20,7 +20,7 @@ from horsemill.chase.reports.starts import (
     name_placing,
     start_names,
 )
-from horsemill.chase.solution import Solution
+from horsemill.chase.solution import Solution, Starts
 from horsemill.errors import InputError, LimitError, SolverError
 from horsemill.machine import Progress
 
@@ -111,9 +111,9 @@ def rank_pairings(
     for done, (game, white, black) in enumerate(full):
         try:
             solution = solve(game, threads=threads, progress=_share(progress, done, len(full)))
+            pairings.append(_pairing(solution, white, black, aim))
         except SolverError as error:
             raise SolverError(f"{describe(game)}: {error}") from error
-        pairings.append(_pairing(solution, white, black, aim))
         del solution  # The next solve may need its memory.
     return tuple(sorted(pairings, key=lambda pairing: _rank(pairing, by)))
 
@@ -170,11 +170,9 @@ def _candidates(
     """The best of each batch of starts, so that no array over all of them is built unless medians need it."""
     import numpy as np
 
-    batches = solution.starts(white, black)
+    batches: Iterable[Starts] = solution.starts(white, black)
     if aim.median:
-        batches = iter(
-            [type(first := next(batches))(*map(np.concatenate, zip(first, *batches, strict=True)))]
-        )
+        batches = [Starts(*map(np.concatenate, zip(*batches, strict=True)))]
     for batch in batches:
         kept = np.flatnonzero(batch.white + batch.black > 2 * solution.error_bound)
         wins, losses = batch.white[kept], batch.black[kept]
