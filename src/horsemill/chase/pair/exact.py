@@ -9,14 +9,12 @@ from typing import Any
 import numpy as np
 
 from horsemill.chase.answer import Answer
-from horsemill.chase.numerics.arrays import Floats, Indices, Mask
-from horsemill.chase.numerics.blocks import Row, ranks, solve_rows
+from horsemill.chase.numerics.arrays import Indices, Mask
+from horsemill.chase.numerics.blocks import Row, solve_rows
 from horsemill.chase.numerics.work import Work
-from horsemill.chase.pair.best_play.improvement import Aim
 from horsemill.chase.pair.chain import Chain, Mover, wins
 from horsemill.chase.pair.choices import Policy
 from horsemill.chase.pair.random_play import Prospects
-from horsemill.chase.pair.walk import Walk
 
 
 def solve_exactly(
@@ -26,23 +24,6 @@ def solve_exactly(
     unknowns = chain.unknowns(0)
     values = solve_rows(len(unknowns), lambda: _rows(chain, unknowns, sources), work, effort)
     return dict(zip(unknowns.tolist(), values, strict=True))
-
-
-def settle(
-    random: Walk, policy: Policy, aim: Aim, work: Work, effort: float = math.inf
-) -> tuple[Policy, Floats]:
-    """Policy iteration in fractions. Returns a best policy, and the rank of each of its values."""
-    pairs = random.pairs
-    source = aim.live if aim.goal is None else aim.goal
-    while True:
-        solved = solve_exactly(Chain((random, policy), aim.live), [source], work, effort)
-        order = _ranks({entry: values[0] for entry, values in solved.items()}, source[0] & ~aim.live[0])
-        after = aim.sign * pairs.flip(order)
-        best, destinations = aim.options.best(after)
-        gains = (best > policy.total(after)) & aim.live[1] & pairs.canonical
-        if not gains.any():
-            return policy, order
-        policy = policy.switched(gains, destinations)
 
 
 def exact_answer(movers: tuple[Mover, Mover], work: Work) -> Answer:
@@ -94,11 +75,3 @@ def _rows(chain: Chain, unknowns: Indices, sources: Sequence[Mask]) -> list[Row]
                     gains = [gain + weight * (end in now) for gain, now in zip(gains, first, strict=True)]
         rows.append(Row(scale, weights, gains))
     return rows
-
-
-def _ranks(values: dict[int, Any], ones: Mask) -> Floats:
-    """A table of floats in the same order as the fractions; every other entry is 1 or 0."""
-    zero, one, *ranked = ranks([0, 1, *values.values()])
-    table = np.where(ones, one, zero)
-    table.put(np.array(list(values), dtype=np.intp), ranked)
-    return table

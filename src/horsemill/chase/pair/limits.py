@@ -53,7 +53,9 @@ def check_unrolling(game: Game, pairs: Pairs) -> None:
         piece = game.piece(side)
         lengths = zip(_ride_lengths(piece, game.grid), piece.rides, strict=True)
         # On a flat board a ride that only the edge stops has half its room on average.
-        rides = sum(length / (1 if game.grid.torus or length == reach else 2) for length, (_, reach) in lengths)
+        rides = sum(
+            length / (1 if game.grid.torus or length == reach else 2) for length, (_, reach) in lengths
+        )
         moves += min(pairs.size, rides) if game.policy(side) == "random" else 1
     needed = pairs.size * pairs.width * (_UNROLLED_BYTES + _BYTES_AN_UNROLLED_MOVE * moves)
     check_memory(game.grid, needed, "following the game ply by ply")

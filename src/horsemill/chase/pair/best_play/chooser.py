@@ -157,7 +157,7 @@ class Chooser:
     def _settle_ties(self, aim: Aim, work: Work) -> bool:
         """Compare the moves in fractions, unless that is too costly."""
         from horsemill.chase.numerics.blocks import TooCostlyError
-        from horsemill.chase.pair.exact import settle
+        from horsemill.chase.pair.best_play.settling import settle
 
         try:
             self._policy, ranks = settle(self._random, self._policy, aim, work, self._effort)
@@ -195,6 +195,6 @@ class Chooser:
         return slack / (1 - slack)
 
     def _improve_exactly(self, policy: Policy, aim: Aim, work: Work) -> Policy:
-        from horsemill.chase.pair.exact import settle
+        from horsemill.chase.pair.best_play.settling import settle
 
         return settle(self._random, policy, aim, work.part(1.0, 1.0))[0]
