@@ -33,12 +33,23 @@ def test_every_encoding_and_line_ending_gives_the_clean_text(encoding, ending):
         assert list(read_lines(io.BufferedReader(Trickle(data, step)), "f", 80)) == TEXT.splitlines()
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["\n1. d6 d2 2. f4 b4\n", "\n" + TEXT])
+def test_a_blank_first_line_does_not_turn_utf_16_round(encoding, text):
+    assert decode(text.encode(encoding), "f") == text
+
+
+def test_a_control_character_does_not_make_a_short_text_binary():
+    assert decode(b"\x1b[1md6\x1b[0m\n", "f") == "\x1b[1md6\x1b[0m\n"
+    assert decode("Müller\x1a".encode(), "f") == "Müller"
+
+
 def test_marks_at_a_join_and_a_final_ctrl_z_are_dropped():
     assert decode("a\n".encode("utf-8-sig") * 2 + b"\x1a", "f") == "a\na\n"
 
 
 @pytest.mark.parametrize(
-    "data", [bytes(64), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"PK\3\4", b"a" * 600 + bytes(64)]
+    "data", [bytes(64), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"PK\3\4\x14\0", b"a" * 600 + bytes(64)]
 )
 def test_binary_is_refused(data):
     with pytest.raises(ParseError, match=r"^f: binary data"):

@@ -15,8 +15,9 @@ from typing import BinaryIO
 from horsemill.errors import InputError, LimitError, ParseError, system_cause
 
 _PIECE = 1 << 17
-_END_OF_FILE = b"\x1a"  # Ctrl-Z, which some Windows tools append
-_PLAIN_LINES = re.compile(rb"^[^\0\n\x80-\xff]*+\n", re.MULTILINE)
+_END_OF_FILE = "\x1a"  # Ctrl-Z, which some Windows tools append
+# What every encoding writes alike, but for UTF-16 and UTF-32 with their zeros.
+_SAYS_NOTHING = re.compile(rb"^[^\0\n\x80-\xff]*+(?:\n(?!\0)|\Z)|\x1a\Z", re.MULTILINE)
 
 
 def source_name(path: str) -> str:
@@ -98,7 +99,7 @@ def _decoded(pieces: Iterable[bytes], name: str, encoding: str | None) -> Iterat
                 decoder = None if encoding == "ascii" else codecs.getincrementaldecoder(encoding)()
             text = endings.decode(decoder.decode(piece) if decoder else piece.decode("ascii"))
             # Files joined end to end carry a mark at each join.
-            yield text.replace("\ufeff", "").replace(_END_OF_FILE.decode(), "")
+            yield text.replace("\ufeff", "").replace(_END_OF_FILE, "")
         yield endings.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
     except UnicodeError:
         raise ParseError(
@@ -110,9 +111,12 @@ def _detected(data: bytes, name: str) -> str:
     import chardet
 
     # Among pages of moves a name would weigh nothing, so the library is shown the lines that can tell.
-    data = (data if data.isascii() else _PLAIN_LINES.sub(b"", data)).removesuffix(_END_OF_FILE)
     found = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, compat_names=False
+        _SAYS_NOTHING.sub(b"", data),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data),
+        compat_names=False,
+        empty_input_encoding="ascii",
     )
     if found["encoding"] is None:
         raise ParseError("binary data, not plain text", name)

@@ -52,6 +52,13 @@ def variant_named(name: str) -> Variant | None:
     return None
 
 
+def variant_in_title(title: str) -> Variant | None:
+    """The variant whose full name stands among other words."""
+    letters = "".join(filter(str.isalnum, title.lower()))
+    name = re.search("(twelve|12|ten|six|three)mens?morris|morabaraba|laskers?morris", letters)
+    return variant_named(name[0]) if name else None
+
+
 def fits_classic(name: str) -> bool:
     """Whether a classic game may keep this `Variant` tag."""
     try:

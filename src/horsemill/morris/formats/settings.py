@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from horsemill.errors import InputError, ParseError
-from horsemill.morris.formats.sanmill import Variant
+from horsemill.morris.formats.sanmill import Variant, variant_named
 from horsemill.morris.rules.boards import NINE, TWELVE
 from horsemill.morris.rules.draws import REPETITIONS
-from horsemill.morris.rules.rule_set import Rules
+from horsemill.morris.rules.rule_set import RULE_SETS, Rules
 from horsemill.morris.rules.wording import quote
 
 _SWITCHES = {
@@ -46,25 +46,67 @@ _WORDS = {
     **dict.fromkeys(("firstplayerlose", "endwithstalemateloss", "removeopponentspiecefromboard"), 0),
     "agreetodraw": _DRAW,
 }
+#: The key under which `read_settings` gives a line such as `Variant: Morabaraba` or `Rules: six`.
+GAME = "Variant"
+_GAME = re.compile(r"""(?:variant|rules?|rule ?set)\s*+[:=]\s*+["']?(\w.{0,150}?)["']?""", re.IGNORECASE)
 _SETTING = re.compile(
-    r"""(?:setoption\s++name\s++|[-*]\s++)?["']?([a-z]++)["']?\s*+(=|:|(?<=\s)value\s)\s*+["']?([\w.+-]++)["']?[,;]?""",
+    r"""(?:\w++\.)*+([a-z]++(?:[ _](?!value\s)[a-z]++(?=[ _a-z]*+[=:])){0,9}+)"""
+    r"""(?:\s*+[=:]\s*+|\s++value\s++|\s++)([\w.+-]++)[\s,;]*+""",
     re.IGNORECASE,
 )
+_LABEL = re.compile(r"setoption\s++name\s|[-•]\s|[a-z ]{0,20}(?:settings|options|rules)\s*+:", re.IGNORECASE)
+_TRIMMINGS = re.compile(r"""["'`*|]|\s(?://|#|\().*""")
+_LONGEST_LINE = 5000
 _SOUNDS_LIKE_A_RULE = re.compile("capture|mill|piece|remov|phase|rule|fly|board|stalemate", re.IGNORECASE)
 _TWO_WORDS = re.compile(r"[a-z][A-Z]")
 
 
 def read_setting(line: str) -> tuple[str, str] | None:
-    """The name and value in a line such as `MayFly = false`, `"mayFly": false,` or a `setoption`."""
-    match = _SETTING.fullmatch(line)
-    if not match:
-        return None
-    name = _RULE_NAMES.get(match[1].lower())
-    return (name or match[1], match[3]) if name or _TWO_WORDS.search(match[1]) else None
+    """The first name and value in a line such as `MayFly = false`, `"mayFly": false,` or a `setoption`."""
+    return next(iter(read_settings(line).items()), None)
+
+
+def read_settings(line: str) -> dict[str, str]:
+    """The settings that make up the line, such as `MayFly=false, NMoveRule=40`. Any other line has none."""
+    if len(line) > _LONGEST_LINE:
+        return {}
+    if (game := _GAME.fullmatch(line)) and _names_a_game(game[1]):
+        return {GAME: game[1]}
+    line = _TRIMMINGS.sub(" ", line).strip()
+    label = _LABEL.match(line)
+    rest, settings = line[label.end() if label else 0 :].lstrip(), {}
+    while setting := _SETTING.match(rest):
+        settings[_usual_name(setting[1])] = setting[2]
+        rest = rest[setting.end() :]
+    # Without a sign between them, two words are a setting only if we know it.
+    is_unknown_one = re.search(r"[=:]|\svalue\s", line) and all(map(_TWO_WORDS.search, settings))
+    is_known = any(is_rule(name) and _number(value) is not None for name, value in settings.items())
+    return settings if not rest and (is_known or is_unknown_one) else {}
+
+
+def mentions_a_rule(text: str) -> bool:
+    return any(map(is_rule, re.findall("[A-Za-z]+", text)))
+
+
+def game_named(name: str) -> Variant:
+    """The variant of Sanmill's name or of ours."""
+    return variant_named(name) or Variant(Rules.named(name))
+
+
+def _names_a_game(name: str) -> bool:
+    """Also one that we do not play, so that it is refused."""
+    try:
+        return bool(variant_named(name)) or name.partition(",")[0].strip().lower() in map(str, RULE_SETS)
+    except ParseError:
+        return True
+
+
+def _usual_name(name: str) -> str:
+    return _RULE_NAMES.get(re.sub("[ _]", "", name).lower(), name)
 
 
 def is_rule(name: str) -> bool:
-    return name.lower() in _RULE_NAMES
+    return _usual_name(name).lower() in _RULE_NAMES
 
 
 def may_be_a_rule(name: str, value: str) -> bool:
@@ -74,6 +116,7 @@ def may_be_a_rule(name: str, value: str) -> bool:
 
 def with_settings(base: Variant, settings: Mapping[str, str]) -> Variant:
     """The variant with these settings changed. One that horsemill does not play is refused by name."""
+    settings = {_usual_name(name): text for name, text in settings.items()}
     values = {name: _number(text) for name, text in settings.items() if is_rule(name)}
 
     def unplayed(name: str) -> ParseError:

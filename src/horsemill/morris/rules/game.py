@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from horsemill.errors import IllegalMoveError, InputError
@@ -79,7 +79,8 @@ class Game:
 
     @draws.setter
     def draws(self, draws: DrawRules) -> None:
-        self.repetitions, self.quiet_plies, self.ending_quiet_plies = astuple(draws)
+        self.repetitions, self.quiet_plies = draws.repetitions, draws.quiet_plies
+        self.ending_quiet_plies = draws.ending_quiet_plies
 
     @property
     def end(self) -> GameNode:

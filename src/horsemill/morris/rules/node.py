@@ -48,7 +48,7 @@ class GameNode:
 
     def add(self, move: Move | str, comment: str = "") -> GameNode:
         """Add a continuation, which is checked. It is a variation if there already is one."""
-        if isinstance(move, str) or len(move.captures) > 1 or move.board != self.position.board:
+        if isinstance(move, str) or len(move.captures) > 1 or move.board is not self.position.board:
             move = self.position.check(move)
         child = GameNode(self.position.play(move), move, self)
         child.comment = comment

@@ -4,8 +4,10 @@ Sanmill has only boards of 24 points. The others get a FEN of the same shape, wi
 """
 
 import math
+import re
 from functools import cache
 from itertools import chain, groupby
+from typing import Any
 
 from horsemill.errors import InputError, InvalidPositionError, ParseError
 from horsemill.morris.formats.positions.oneline import read_number, read_side
@@ -23,6 +25,7 @@ DEFAULT_FIELDS = 17  # The fewest that Sanmill reads. The 18th is two years youn
 FEWEST_WITH_LAST_MILLS = 16
 
 _LETTERS = "*O@"
+_CAPTURE = re.compile(r"\sx(?=[a-i][1-9]\b)", re.IGNORECASE)
 _COMMON_FIELDS = 8
 _MOST_PLAIN_FIELDS = 17
 _NODE_IDS = "ids:nodes"  # With this token the points count from 0 and none is -1. Without, from 8 and 0.
@@ -82,7 +85,11 @@ def _write_last_mills(position: Position, node_ids: bool) -> list[int]:
 
 
 def read_fen(text: str, rules: Rules) -> tuple[Position, int]:
-    """The position, and the plies played since the last placement or capture."""
+    """The position, and the plies played since the last placement or capture.
+
+    A FEN in mid-capture may be followed by the captures that end the turn, such as `xd2`.
+    """
+    text, *taken = _CAPTURE.split(text)
     fields = _plain_fields(text)
     white, black = _read_board(fields[0] if fields else "", rules.board)
     if not _COMMON_FIELDS <= len(fields) <= _MOST_PLAIN_FIELDS:
@@ -98,8 +105,13 @@ def read_fen(text: str, rules: Rules) -> tuple[Position, int]:
     if phase == "m" and _is_placing(position) and not rules.slide_early:
         raise InvalidPositionError("the FEN is in the moving phase (m), but stones are still in hand")
     owed = numbers[4 : 6 if len(fields) > min(DIALECTS) else 5]
-    position = _after_removals(position, phase, action, owed)
-    quiet_plies = numbers[-2] if len(fields) in DIALECTS else 0
+    if taken and action == "r" and phase != "o":
+        position = _after_taking(position, taken, max([1, *owed]))
+    elif taken:
+        raise InvalidPositionError(f"the FEN owes no capture, but {quote('x' + taken[0].strip())} follows it")
+    else:
+        position = _after_removals(position, phase, action, owed)
+    quiet_plies = numbers[-2] if len(fields) in DIALECTS and not taken else 0
     if quiet_plies < 0:
         raise InvalidPositionError(f"the FEN counts a negative number of quiet plies ({quiet_plies})")
     if not rules.swing_back and len(fields) >= FEWEST_WITH_LAST_MILLS:
@@ -167,6 +179,22 @@ def _after_removals(position: Position, phase: str, action: str, owed: list[int]
         f"the FEN is in mid-capture: {side} must still take {choices}; "
         "give the position before the move or after the capture"
     )
+
+
+def _after_taking(position: Position, names: list[str], owed: int) -> Position:
+    if len(names) != owed:
+        raise InvalidPositionError(f"the FEN owes {counted(owed, 'capture')}, not {len(names)}")
+    board, side = position.board, "black" if position.white_to_move else "white"
+    victims: int = getattr(position, side)
+    for name in (name.strip().lower() for name in names):
+        choices = board.names_of(position.rules.takeable(victims))
+        if name not in choices:
+            raise InvalidPositionError(
+                f"{quote(name)} cannot be taken: the choice is {listed(choices) or 'empty'}"
+            )
+        victims ^= 1 << board.names.index(name)
+    changes: dict[str, Any] = {side: victims, "white_to_move": not position.white_to_move}
+    return position.replace(**changes)
 
 
 def _with_last_mills(position: Position, ids: list[int], *, node_ids: bool) -> Position:

@@ -23,6 +23,7 @@ Setup = tuple[Position, int]
 _LONGEST_BROKEN = 1000
 _LINE_FIELDS = 4
 _LABEL = re.compile(r"(?:position|fen)(?:\s+fen)?[\s:]+", re.IGNORECASE)
+_START = re.compile(r"\s*+(?:position\s++)?startpos\s*+", re.IGNORECASE)
 _QUOTES = "\"'`\u201c\u201d\u2018\u2019"
 _MAY_HOLD_A_BOARD = re.compile(r"[/|]|[*@O]{6}", re.IGNORECASE)
 _BOARD = re.compile(r"(?=.{0,15}/)[.*@WBOX][.*@WBOX/]{15}|[*@O/]{6,}+\s+[wb]\s", re.IGNORECASE)
@@ -67,6 +68,8 @@ def read_setup(line: str, rules: Rules) -> Setup:
     text = _bare(line)
     if not text:
         raise ParseError("the position is empty")
+    if _START.fullmatch(text):
+        return Position.start(rules), 0
     board, *fields = text.split()
     if "|" in text and len(fields) + 1 == rules.board.height:
         return Position(*read_stones("\n".join(text.split()), rules=rules), rules=rules), 0
@@ -145,7 +148,7 @@ def _read_drawing(text: str, rules: Rules) -> Setup:
 def is_position(line: str) -> bool:
     """Whether the line is meant as a whole position, right or not."""
     if not _MAY_HOLD_A_BOARD.search(line, 0, 200):
-        return False
+        return bool(_START.fullmatch(line))
     text = _bare(line[:200]) + " "
     return bool(_FLAWED_BOARD.match(text) or _BOARD.match(text) or _FLAT_GRID.match(text[:-1]))
 

@@ -1,10 +1,13 @@
 """Lines of moves as other programs and spreadsheets write them, put into the usual notation."""
 
+import contextlib
 import json
 import re
 from collections.abc import Mapping
 
+from horsemill.errors import ParseError
 from horsemill.morris.formats.positions.fen import rings_of
+from horsemill.morris.formats.settings import is_rule
 from horsemill.morris.rules.boards import NINE
 
 _POINT = r"(?:[a-i][1-9]|\d\d?)"
@@ -22,16 +25,21 @@ _IN_WORDS = {
     re.compile(r"\bplace to\s++(?=[a-i][1-9]\b)", re.IGNORECASE): "",
     re.compile(r"(?<=\b[a-i][1-9]),?\s++take\s++(?=[a-i][1-9]\b)", re.IGNORECASE): "x",
 }
-_JSON_TAGS = {"rules": "Rules", "start": "FEN", "result": "Result"}
+_JSON_TAGS = {"start": "FEN"} | {
+    tag.lower(): tag for tag in ("Rules", "Variant", "Result", "Event", "Date", "White", "Black")
+}
 _PAIR = re.compile(r"\(\s?(\d),\s?(\d)\s?\)")
 #: Sanmill's moves until 2025: (2,1), (2,1)->(1,1), and -(1,6) for a capture.
 RING_AND_INDEX = r"-?\(\s?\d,\s?\d\s?\)(?:->?\(\s?\d,\s?\d\s?\))?"
+_LIST_OF_PAIRS = re.compile(rf"""{_NAME}(?=.*?\()(?:[\s,\[\]"']++|{RING_AND_INDEX})++""")
 
 
 def usual_notation(line: str) -> str:
     """A program's list, a table's row or GoldToken's words as plain moves. Any other line as it is."""
     if not _MAY_BE_A_DIALECT.search(line):
         return line
+    if _LIST_OF_PAIRS.fullmatch(line):
+        return " ".join(re.findall(RING_AND_INDEX, line))
     if listed := _LIST.fullmatch(line):
         return _LIST_MARKS.sub(" ", listed[1]).strip()
     if _TABLE_ROW.fullmatch(line):
@@ -55,18 +63,48 @@ def named_points(pairs: str) -> str | None:
     return ("x" if pairs[0] == "-" else "") + "-".join(names)
 
 
-def lines_of_json(line: str) -> list[str] | None:
-    """An object with `moves`, such as `convert --json` prints, as the lines of a record."""
-    try:
-        fields = json.loads(line) if line.startswith('{"') else {}
-    except (ValueError, RecursionError):
+def read_json(text: str) -> object:
+    """What the text holds, as JSON or as Python prints it. None if it is neither."""
+    for spelling in (text, text.replace("'", '"')):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(spelling)
+    return None
+
+
+def lines_of_json(data: object) -> list[str] | None:
+    """An object with `moves`, as `convert --json` prints, or a list of games, as the lines of records."""
+    if not isinstance(data, list):
+        return _lines_of_object(data)
+    # Shorter lists are the turns of one game.
+    games = [
+        _lines_of_object({"moves": game} if isinstance(game, list) and len(game) > 3 else game)
+        for game in data
+    ]
+    return [line for game in games for line in game or ()] if games and all(games) else None
+
+
+def settings_of_json(data: object) -> dict[str, str]:
+    """Sanmill's rule settings in an object, or in one that it holds."""
+    if not isinstance(data, dict):
+        return {}
+    fields = [data, *(inner for inner in data.values() if isinstance(inner, dict))]
+    return {name: str(value) for each in fields for name, value in each.items() if is_rule(name)}
+
+
+def _lines_of_object(data: object) -> list[str] | None:
+    fields = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else {}
+    # `show --json` lists the legal moves.
+    if not isinstance(moves := fields.get("moves"), list | str) or "position" in fields:
         return None
-    if (
-        not isinstance(moves := fields.get("moves"), list | str) or "position" in fields
-    ):  # `show --json` lists the legal moves.
-        return None
+    if fields.get("fen") and not fields.keys() & {"start", "final"}:
+        raise ParseError('"fen" could be the position before the moves or after: call it "start" or "final"')
     tags = fields["tags"] if isinstance(fields.get("tags"), dict) else {}
-    tags |= {tag: fields[key] for key, tag in _JSON_TAGS.items() if fields.get(key)}
+    tags |= {
+        tag: fields[key]
+        for key, tag in _JSON_TAGS.items()
+        if fields.get(key) and not isinstance(fields[key], dict)
+    }
+    tags |= settings_of_json(data)
     return lines_of_record(tags, moves if isinstance(moves, str) else " ".join(map(str, moves)))
 
 

@@ -9,6 +9,7 @@ from horsemill.morris.formats.lines import MAX_GAME, MAX_NESTING
 from horsemill.morris.formats.records.record import Record
 from horsemill.morris.formats.records.titles import HEADING, MOVE_LIKE
 from horsemill.morris.formats.records.tokens import LONGEST_MOVE, Token, is_for_black, is_placement, number_of
+from horsemill.morris.formats.settings import mentions_a_rule
 from horsemill.morris.formats.tags import read_tag
 from horsemill.morris.rules.wording import DASHES, quote
 
@@ -17,6 +18,7 @@ _MOST_TITLES = 100
 _MOST_HELD = 50_000
 _MOST_SETTINGS = 1000
 _NUMBERED = re.compile(r"\d+\.")
+_EXCLAMATION = re.compile(r"[^\W\d_]{3,}+[.!?]++")
 _POINT = r"(?:[a-g][1-7]|(?:1\d|2[0-4]|[1-9])(?!\d))"
 _ONLY_MOVES = re.compile(rf"(?:[\s;,]*+(?:\d{{1,3}}\.\s*+)?{_POINT}(?:[-x]{_POINT}){{0,3}}+)++[\s;]*+", re.I)
 _COMMENTS = ("comment", "remark")
@@ -118,10 +120,7 @@ class _Gatherer:
         following._settings = self._next_settings
         if self._settings:
             self.record.take_settings(self._settings)
-        settings, line = self.record.settings, self.record.settings_line
-        following.record = replace(
-            following.record, settings=settings, settings_line=line, inherits_settings=True
-        )
+        following.record.inherit_settings(self.record)
         is_headed = token.kind == "word" and self.titles and not (self.record.result or self._next_settings)
         if is_headed and not any(HEADING.match(title.text) for title in self.titles):
             title = self.titles[0]
@@ -191,7 +190,8 @@ class _Gatherer:
         record = self.record
         numbered = bool(_NUMBERED.match(token.text))
         if record.has_moves:
-            is_slip = token.line == self._last.line + 1 and (numbered or len(token.text.split()) == 1)
+            is_word = len(token.text.split()) == 1 and not _EXCLAMATION.fullmatch(token.text)
+            is_slip = token.line == self._last.line + 1 and (numbered or is_word)
         else:
             is_slip = numbered and bool(record.tags)
         if is_slip and not record.result and not HEADING.match(token.text):
@@ -281,8 +281,9 @@ class _Gatherer:
         for title in self.titles:
             if self.record.has_moves and not self.record.result:
                 self._refuse_prose(title)
-            elif MOVE_LIKE.search(title.text) or title.text.startswith("["):
+            elif MOVE_LIKE.search(title.text) or title.text.startswith("[") or mentions_a_rule(title.text):
                 self._warn_of(title)
+        self.record.titles += self.titles[: _MOST_TITLES - len(self.record.titles)]
         self.titles.clear()
 
     def place_last_titles(self) -> None:

@@ -1,7 +1,6 @@
 """A record that goes on past a draw was not played under that rule."""
 
 import math
-from collections import Counter
 from dataclasses import replace
 
 from horsemill.morris.formats.notation import move_number
@@ -13,16 +12,16 @@ from horsemill.morris.rules.position import Position
 def drop_ignored_draw_rules(game: Game) -> None:
     """Turn off each rule that the players did not stop for, with a warning."""
     draws = game.draws
-    seen: Counter[Position] = Counter()
+    seen: dict[Position, int] = {}
     soonest = min(draws.quiet_plies or math.inf, draws.ending_quiet_plies or math.inf)
     for node in [game.root, *game.root.line()][:-1]:
         if not node.quiet_plies:
             continue
         if node.quiet_plies == 1 or node.ply == 1:
-            seen = Counter([node.parent.position] if node.parent else [])
-        seen[node.position] += 1
+            seen = {node.parent.position: 1} if node.parent else {}
+        seen[node.position] = times = seen.get(node.position, 0) + 1
         # Finding the earlier positions takes a walk back through the game, so only a repetition gets them.
-        if seen[node.position] == draws.repetitions:
+        if times == draws.repetitions:
             standing = game.standing(node)
         elif node.quiet_plies >= soonest:
             standing = Standing(node.position, draws, node.quiet_plies)

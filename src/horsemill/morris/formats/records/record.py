@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from horsemill.errors import InputError
 from horsemill.morris.formats.records.tokens import Token
-from horsemill.morris.formats.settings import read_setting
+from horsemill.morris.formats.settings import read_settings
 
 _Value = TypeVar("_Value")
 
@@ -18,6 +18,7 @@ class Record:
     settings: dict[str, str] = field(default_factory=dict)
     settings_line: int = 0
     inherits_settings: bool = False  # from the game above
+    titles: list[Token] = field(default_factory=list)
     setup: Token | None = None
     tokens: list[Token] = field(default_factory=list)
     result: Token | None = None
@@ -38,8 +39,11 @@ class Record:
 
     def take_settings(self, tokens: list[Token]) -> None:
         """They replace any that were inherited."""
-        self.settings = dict(filter(None, (read_setting(token.text) for token in tokens)))
+        self.settings = dict(pair for token in tokens for pair in read_settings(token.text).items())
         self.settings_line, self.inherits_settings = tokens[0].line, False
+
+    def inherit_settings(self, above: "Record") -> None:
+        self.settings, self.settings_line, self.inherits_settings = above.settings, above.settings_line, True
 
     def read_tag(self, name: str, read: Callable[[str], _Value]) -> _Value | None:
         """What `read` makes of a tag, if the record has it. An error names the tag's line."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby, starmap
 
 from horsemill.morris.formats.records.record import Record
-from horsemill.morris.formats.records.tokens import Token, is_placement
+from horsemill.morris.formats.records.tokens import Token, is_placement, number_of
 from horsemill.morris.rules.rule_set import MOST_STONES
 
 _FEWEST_MOVES = 3  # One or two a line are the columns of a single game.
@@ -14,6 +15,8 @@ def split_bare_moves(record: Record, is_legal: Callable[[Record], bool]) -> list
     """The record as one game if that is legal, else as several if those are. A close call gets a warning."""
     if record.tags or record.setup or record.error:
         return [record]
+    if listed := _numbered_games(record):
+        return listed
     if any(token.kind in ("number", "open") for token in record.tokens):
         return [record]
     placements = sum(map(is_placement, record.tokens))
@@ -35,6 +38,25 @@ def split_bare_moves(record: Record, is_legal: Callable[[Record], bool]) -> list
         parts[1].warn(line, f"each {unit} was read as a game, since together they make no legal one")
         return parts
     return [record]
+
+
+def _numbered_games(record: Record) -> list[Record]:
+    """The lines, if their numbers count games: each has too many moves for a turn, and starts by placing."""
+    lines = [list(line) for _, line in groupby(record.tokens, lambda token: token.line)]
+    if len(lines) < 2 or not all(starmap(_is_listed_game, enumerate(lines, 1))):
+        return []
+    return _parts(replace(record, tokens=[token for line in lines for token in line[1:]]), 1)
+
+
+def _is_listed_game(count: int, line: list[Token]) -> bool:
+    number, *moves = line
+    return (
+        number.kind == "number"
+        and number_of(number) == count
+        and len(moves) > _FEWEST_MOVES
+        and all(move.kind == "word" for move in moves)
+        and is_placement(moves[0])
+    )
 
 
 def _parts(record: Record, gap: int) -> list[Record]:

@@ -11,6 +11,7 @@ _SEPARATORS = "\t;|,"
 _HEADS = {
     "white": re.compile(r"w|white(?:'?s)?(?: moves?)?|wei(?:ss|ß)"),
     "black": re.compile(r"b|black(?:'?s)?(?: moves?)?|schwarz"),
+    "game": re.compile(r"(?:game|partie|spiel)(?:[ _]?(?:n[or]\.?|number|id|#))?"),
     "moves": re.compile(r"moves|move list"),
     "number": re.compile(r"#|n[or]\.?|(?:move|turn|zug)(?: (?:n[or]\.?|number))?"),
 }
@@ -21,6 +22,7 @@ class Table:
     def __init__(self, separator: str, heads: list[str], columns: dict[str, int]) -> None:
         self._separator, self._heads, self._columns = separator, heads, columns
         self._next_side: str | None = None
+        self._game = ""
 
     @classmethod
     def headed_by(cls, line: str) -> "Table | None":
@@ -64,9 +66,12 @@ class Table:
 
     def _turn(self, cells: list[str]) -> list[str]:
         number = cells[self._columns["number"]].rstrip(".") if "number" in self._columns else ""
-        if number == "1":
+        game = cells[self._columns["game"]] if "game" in self._columns else ""
+        lines = lines_of_record({"Game": game}, "") if game not in ("", self._game) else []
+        self._game = game or self._game
+        if lines or number == "1":
             self._next_side = None
-        lines = [f"{number}."] if number.isdecimal() else []
+        lines += [f"{number}."] if number.isdecimal() else []
         for side, other in (("white", "black"), ("black", "white")):
             if move := cells[self._columns[side]].strip(".…"):
                 if self._next_side == other:

@@ -12,6 +12,7 @@ MOVE_LIKE = re.compile(r"(?<!\w)x?[a-h]\d\d?(?:[a-h]\d)?(?:[-x][a-z]\d\d?){0,3}(
 #: A title that announces a game.
 HEADING = re.compile(
     r"[#\s]*+(?:game|round|match|board|partie|spiel|runde|partida|no\.?|nr\.?)\s*+#?\d++(?!\w)"
+    r"|[#\s]*+(?:first|second|third|fourth|fifth|next|last|\d++(?:st|nd|rd|th))\s++game\b"
     r"|.{1,60}\s(?:vs?\.?|versus|gegen)\s|(?:position\s++)?startpos\b",
     re.I,
 )

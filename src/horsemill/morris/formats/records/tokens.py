@@ -1,7 +1,8 @@
 """Split the lines of any game record into tokens."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from horsemill.errors import ParseError
@@ -11,11 +12,13 @@ from horsemill.morris.formats.records.dialects import (
     RING_AND_INDEX,
     lines_of_json,
     named_points,
+    read_json,
+    settings_of_json,
     usual_notation,
 )
 from horsemill.morris.formats.records.table import Table
 from horsemill.morris.formats.records.titles import HEADING, moves_begin
-from horsemill.morris.formats.settings import read_setting
+from horsemill.morris.formats.settings import read_settings
 from horsemill.morris.formats.tags import RESULT, TAG
 from horsemill.morris.rules.board import Board
 from horsemill.morris.rules.wording import quote
@@ -46,11 +49,16 @@ _TOKEN = re.compile(
 )
 _UNFINISHED_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"[^\]]*+)?)?')
 _LONGEST_BROKEN_TAG = 500
+_LONGEST_OBJECT = 20_000
 _DIGITS = re.compile("[0-9]{1,6}")
 _RULER = re.compile(r"\s*+[=\-_~*+\s]{3,}+|```+\w*+")
 _USUAL_LINE = re.compile(r"(?:(?:[0-9]++\. ++)?[a-i][1-9](?:[-x][a-i][1-9])*+ *+)++")
 _PLACEMENT = re.compile(r"(?:[a-i][1-9]|[0-9]{1,2}+)(?:x|$)", re.IGNORECASE)
-_THEN_MOVES = re.compile(r"\smoves\b:?", re.IGNORECASE)
+# A capture that opens the moves completes the position, which Sanmill gives in mid-turn.
+_THEN_MOVES = re.compile(r"\smoves\b:?((?:\s++x[a-i][1-9]\b)*+)", re.IGNORECASE)
+_LEAD = re.compile(rf"(?:[-*•]|({RESULT}))[\s,;:]++(?=(?:1\.\s*+)?[a-i][1-9](?!\w))", re.IGNORECASE)
+_OPENS_JSON = re.compile(r"""(?:\[\s*+)?\{\s*+["']|\[\s*+\[""")
+_FIRST_KEY = re.compile(r'\s*+"\w++"\s*+:')
 
 
 def is_placement(token: Token) -> bool:
@@ -89,6 +97,11 @@ class _Scanner:
         self._table: Table | None = None
         self._broken_row: Token | None = None
         self._after_blank = self._below_moves = False
+        #: Whether the lines of moves have bullets or results in front, as their first one shows.
+        self._has_leads = False
+        #: In our own records, which all have a Rules tag, braces hold nothing but comments.
+        self._is_ours = False
+        self._data_line = 0
         self._open_variations = 0
 
     def take_tokens(self) -> list[Token]:
@@ -144,6 +157,16 @@ class _Scanner:
         if _USUAL_LINE.fullmatch(text):  # Most lines, which need none of the questions below.
             self._below_moves = True
             self._scan(text, 0, number)
+        elif text[:1] == "[" and TAG.match(text):
+            self._table, self._has_leads = None, False
+            self._scan(text, 0, number)
+        elif text:
+            self._read_unusual_line(line, text, number)
+
+    def _read_unusual_line(self, line: str, text: str, number: int) -> None:
+        if (lead := _LEAD.match(text)) and (self._has_leads or not self._below_moves) and not self._table:
+            self._has_leads = self._below_moves = True
+            self._scan(f"{text[lead.end() :]} {lead[1] or ''}", 0, number)
             return
         if text[:1] == "#" and HEADING.match(text):
             self.tokens.append(Token("title", text.lstrip("# "), number))
@@ -151,19 +174,17 @@ class _Scanner:
             self._table = table
             self.tokens.append(Token("title", text, number))
             return
-        if not text or text[0] in "%#" or _RULER.fullmatch(text):
+        if text[0] in "%#" or _RULER.fullmatch(text):
             return
-        if text[0] == "[" and TAG.match(text):
-            self._table = None
-            self._scan(text, 0, number)
-        elif (lines := self._lines_of_data(line, number)) is not None:
-            for each in lines:
-                self._scan(each, 0, number)
-        elif text[0] not in "[{;" and is_position(text):
-            position, *moves = _THEN_MOVES.split(text, maxsplit=1)
-            self.tokens.append(Token("position", position, number))
-            self._scan("".join(moves), 0, number)
-        elif read_setting(text):
+        if self._table and self._read_data(partial(self._table.lines_of, line), number):
+            return
+        if _OPENS_JSON.match(text) and self._read_data(partial(lines_of_json, read_json(text)), number):
+            return
+        if text[0] not in "[{;" and is_position(text):
+            *position, moves = _THEN_MOVES.split(text, maxsplit=1) if _THEN_MOVES.search(text) else (text, "")
+            self.tokens.append(Token("position", "".join(position), number))
+            self._scan(moves, 0, number)
+        elif read_settings(text):
             self.tokens.append(Token("setting", text, number))
         elif rows := rows_from(number, line if line.lstrip()[0] != ">" else text, self._board):
             self._grid = rows
@@ -175,13 +196,17 @@ class _Scanner:
             self._below_moves |= start < len(text)
             self._scan(text, start, number)
 
-    def _lines_of_data(self, line: str, number: int) -> list[str] | None:
-        """A table's row or a JSON object in the usual notation. None for any other line."""
+    def _read_data(self, translate: Callable[[], list[str] | None], number: int) -> bool:
+        """Scan a table's row or JSON in the usual notation, unless `translate` finds that it is neither."""
         try:
-            return self._table.lines_of(line) if self._table else lines_of_json(line.strip())
+            lines = translate()
         except ParseError as error:
             self.tokens.append(Token("error", error.cause, number))
-            return []
+            return True
+        self._data_line = number
+        for line in lines or ():
+            self._scan(line, 0, number)
+        return lines is not None
 
     def _scan(self, line: str, at: int, number: int) -> None:
         add = self.tokens.append
@@ -223,6 +248,7 @@ class _Scanner:
             if tag := TAG.match(line, at - 1):
                 self.tokens.append(Token("tag", tag[0], number))
                 self._open_variations, self._below_moves = 0, False
+                self._is_ours |= tag[1] == "Rules" and self._data_line != number
                 return tag.end()
             rest = line[at - 1 :]
             if len(rest) < _LONGEST_BROKEN_TAG and _UNFINISHED_TAG.fullmatch(rest):
@@ -238,6 +264,8 @@ class _Scanner:
     def _read_comment(self, line: str, at: int) -> int:
         assert self._comment is not None
         end = line.find("}", at)
+        while end >= 0 and self._closes_inner_object(line[at:end]):
+            end = line.find("}", end + 1)
         piece = line[at:] if end < 0 else line[at:end]
         # One piece past the limit is kept, so that the game is refused for its size.
         if self._comment_size <= MAX_GAME:
@@ -245,9 +273,24 @@ class _Scanner:
             self._comment_size += len(piece) + 1
         if end < 0:
             return len(line)
-        self.tokens.append(Token("comment", "\n".join(self._comment), self._comment_line))
-        self._comment = None
+        text, number, self._comment = "\n".join(self._comment), self._comment_line, None
+        data = read_json(f"{{{text}}}") if self._is_object(text) else None
+        if not self._read_data(partial(lines_of_json, data), number):
+            settings = [
+                Token("setting", f"{name}={value}", number) for name, value in settings_of_json(data).items()
+            ]
+            self.tokens += settings or [Token("comment", text, number)]
         return end + 1
+
+    def _is_object(self, braced: str) -> bool:
+        return not self._is_ours and len(braced) < _LONGEST_OBJECT and bool(_FIRST_KEY.match(braced))
+
+    def _closes_inner_object(self, piece: str) -> bool:
+        """Whether a `}` after this piece of the comment leaves a JSON object open."""
+        if self._comment_size + len(piece) >= _LONGEST_OBJECT:
+            return False
+        text = "".join([*(self._comment or ()), piece])
+        return self._is_object(text) and text.count("{") > text.count("}")
 
 
 def _from_pairs(pairs: str, number: int) -> Token:
