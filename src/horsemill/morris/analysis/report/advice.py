@@ -71,7 +71,8 @@ _REPEATS = "These positions went wrong more than once. Learn the right move in e
 
 def advice_for(slips: Sequence[Slip], repeated: Sequence[Sequence[Slip]]) -> tuple[Advice, ...]:
     """Each piece is chosen for the mistakes that the earlier pieces leave out."""
-    candidates, chosen = list(_candidates(slips, repeated)), []
+    candidates = list(_candidates(slips, repeated))
+    chosen: list[Advice] = []
     covered: set[int] = set()
 
     def news(advice: Advice) -> tuple[bool, int]:

@@ -108,7 +108,7 @@ def entries_of(
 
 def _in_worker(folder: Path | None, seconds: float, chosen: Chosen) -> Entry:
     number, game, sides = chosen
-    return entry_of(number, review(game, folder and _tables_in(folder), seconds=seconds), sides)
+    return entry_of(number, review(game, _tables_in(folder) if folder else None, seconds=seconds), sides)
 
 
 @cache

@@ -65,8 +65,8 @@ def counted_of(code: int) -> Counted:
 def too_long(plies: int, limit: int | None) -> LimitError:
     if limit:
         return LimitError(
-            f"under a limit of {limit}, some wins take more than {plies} plies to the next capture, which the "
-            "tables cannot hold: a limit of at most 100 always fits"
+            f"under a limit of {limit}, some wins take more than {plies} plies to the next capture, which "
+            "the tables cannot hold: a limit of at most 100 always fits"
         )
     return LimitError(f"some wins take more than {plies} plies, which the tables cannot hold")
 
