@@ -38,7 +38,7 @@ def python_names():
             yield full
             if inspect.isclass(thing):
                 yield from members(full, thing)
-            elif inspect.isfunction(thing):
+            elif inspect.isroutine(thing):
                 yield from signature(full, thing)
 
 
@@ -58,6 +58,8 @@ def members(full, kind):
 BUILT_BY_USERS = {
     *("chase.Board", "chase.Game"),
     *("morris.Game", "morris.Move", "morris.Outcome", "morris.Player", "morris.Position"),
+    *("chase.Aim", "morris.Board", "morris.DrawRules", "morris.GameBatch", "morris.Grader"),
+    *("morris.Sparring", "morris.Standing"),
 }
 
 
@@ -70,7 +72,10 @@ def commands(group=cli.horsemill, path="horsemill"):
         for parameter in command.params:
             for flag in (*parameter.opts, *parameter.secondary_opts):
                 yield f"{words} {flag if flag.startswith('-') else flag.upper()}"
-            for choice in getattr(parameter.type, "choices", ()):
+            choices = getattr(parameter.type, "choices", ())
+            if parameter.name == "rules":
+                choices = [offer.value for offer in parameter.shell_complete(click.Context(command), "")]
+            for choice in choices:
                 yield f"{words} {parameter.opts[0]} {choice}"
 
 
@@ -78,7 +83,7 @@ def keys(prefix, value):
     if isinstance(value, list):
         for item in value:
             yield from keys(f"{prefix}[]", item)
-    elif isinstance(value, dict) and not prefix.endswith((".tags", ".answers")):
+    elif isinstance(value, dict) and not prefix.endswith((".tags", ".answers", ".by_opening", ".by_reason")):
         for key, item in value.items():
             yield f"{prefix}.{key}"
             yield from keys(f"{prefix}.{key}", item)
@@ -90,6 +95,7 @@ def json_keys(folder):
     rival = f'"{sys.executable}" -c pass'
     runs = [
         ["cases", "horsemeet", "--out", str(folder / "cases"), "--count", "2"],
+        ["check", "horsemeet", "--count", "1", "--", sys.executable, "-c", "print('white')"],
         ["chase", "odds", *GAME, "--exact"],
         ["chase", "map", *GAME[:3], "knight", *GAME[4:]],
         ["chase", "fair", "--white", "king", "--black", "knight", "--board", "4x4"],
@@ -106,6 +112,11 @@ def json_keys(folder):
         ["morris", "analyze", POSITION, *tables],
         ["morris", "review", str(record), *tables],
         ["morris", "puzzles", "--count", "1", "--stones", "3v3", *tables],
+        ["morris", "report", str(record), *tables],
+        ["morris", "openings", POSITION, "--plies", "2", "--games", str(record), *tables],
+        ["morris", "mistakes", str(record), *tables],
+        ["morris", "drill", "win", "3v3", "--seed", "1", *tables],
+        ["morris", "dataset", "--count", "9", "--stones", "3", "--out", str(folder / "d.npz"), *tables],
         [
             "morris",
             "match",
@@ -121,8 +132,9 @@ def json_keys(folder):
     ]
     for arguments in runs:
         with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as out:
-            cli.run([*arguments, "--json"])
-        name = " ".join(arguments[: 1 if arguments[0] == "cases" else 2])
+            words = 2 if arguments[0] in ("chase", "morris") else 1
+            cli.run([*arguments[:words], "--json", *arguments[words:]])
+        name = " ".join(arguments[:words])
         out.seek(0)
         for line in out:
             yield from keys(f"horsemill {name} --json ", json.loads(line))
