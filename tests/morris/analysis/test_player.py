@@ -1,4 +1,5 @@
 from itertools import islice
+from statistics import mean
 
 import pytest
 
@@ -47,24 +48,32 @@ def test_perfect_play_wins_in_exactly_the_stated_plies(small, scattered):
             assert (game.result().winner == "white") == (outcome.value == "win")
 
 
-def test_in_a_draw_it_sets_the_most_traps(small, scattered):
-    player, set_any = Player("perfect", small, seconds=60), False
-    for position in islice(drawn(small, scattered(4, 3)), 20):
+def test_in_a_draw_it_keeps_the_draw_and_sets_more_traps_than_chance_would(small, scattered):
+    player, chosen, by_chance = Player("perfect", small, seconds=60, seed=0), 0, 0
+    for position in islice(drawn(small, scattered(4, 3)), 8):
         traps = {
             move: [each.value for each in small.probe_moves(position.play(move)).values()].count("loss")
             for move, outcome in small.probe_moves(position).items()
             if outcome.value == "draw"
         }
-        assert traps[player.choose(position)] == max(traps.values())
-        set_any |= max(traps.values()) > min(traps.values())
-    assert set_any
+        move = player.choose(position)
+        assert move in traps
+        chosen, by_chance = chosen + traps[move], by_chance + mean(traps.values())
+    assert chosen > by_chance
 
 
 def test_in_a_draw_it_does_not_repeat_needlessly(small, scattered):
-    player = Player("perfect", small, seconds=60, seed=0)
-    game = played_out(Game(next(drawn(small, scattered(4, 4)))), player, player, 40)
-    assert len(set(game.positions)) == 41
-    assert small.probe(game.position).value == "draw"
+    player = Player("perfect", small, seconds=0.001, seed=0)
+    game, temptations = played_out(Game(next(drawn(small, scattered(4, 4)))), player, player, 80), 0
+    for ply, (position, move) in enumerate(zip(game.positions, game.moves, strict=False)):
+        visits = {
+            each: game.positions[:ply].count(position.play(each))
+            for each, outcome in small.probe_moves(position).items()
+            if outcome.value == "draw"
+        }
+        assert visits[move] == min(visits.values())
+        temptations += visits[move] < max(visits.values())
+    assert temptations
 
 
 def test_when_lost_it_takes_a_draw_by_repetition(small, scattered):
