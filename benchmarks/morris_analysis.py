@@ -148,11 +148,13 @@ def wins(arguments, tables):
 def accuracy(arguments, tables):
     """Each level against `club`, colours alternating."""
     for level in ("random", *morris.LEVELS):
+        # The other levels stop at their depth, and `perfect` would spend its time on pressing in a draw.
+        seconds = 0.01 if level == "perfect" else 60
         summaries = []
         for seed in range(arguments.games):
             side, chance, game = "white" if seed % 2 else "black", random.Random(seed), morris.Game()
             club = morris.Player("club", seed=1000 + seed, seconds=60)
-            own = None if level == "random" else morris.Player(level, tables, seed=seed, seconds=1)
+            own = None if level == "random" else morris.Player(level, tables, seed=seed, seconds=seconds)
             while not game.is_over():
                 player = own if game.position.turn == side else club
                 game.push(player.choose(game) if player else chance.choice(game.position.legal_moves()))

@@ -1,3 +1,4 @@
+import shlex
 import signal
 import subprocess
 import sys
@@ -117,3 +118,12 @@ def test_hints_are_exact_with_tables_and_a_win_is_announced(morris, endings):
         "1. g4-g7xa4 1-0",
     ):
         assert words in done.out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its shell quotes otherwise")
+@pytest.mark.parametrize("name", ["Ann's game.pgn", "a;b&$c.pgn", "-x.pgn"])
+def test_the_suggested_command_can_be_pasted(morris, name):
+    done = morris(*QUICK, typed=["d6", "resign", f"save {name}", "quit"])
+    suggested = done.out.split("Next: horsemill morris ")[1].splitlines()[0]
+    words = shlex.shlex(suggested, posix=True, punctuation_chars=True)
+    assert "Game 1: Human" in morris(*words, "--seconds", 0.001).out

@@ -221,3 +221,11 @@ def test_solving_at_the_terminal(morris, endings, tmp_path):
     done = morris(*solve, typed=puzzle["line"][::2])
     assert "Solved: Black has fewer than three stones." in done.out
     assert "1 of 1" in done.out
+
+
+def test_quitting_early_spares_an_earlier_set(morris, endings, tmp_path):
+    (tmp_path / "set.pgn").write_text("ten puzzles")
+    wish = "--stones", "3v3", "--plies", 3
+    morris("puzzles", "--tables", endings, *wish, "--solve", "--out", "set.pgn", typed=["quit"])
+    assert (tmp_path / "set.pgn").read_text() == "ten puzzles"
+    assert len(Game.parse((tmp_path / "set.partial.pgn").read_text()).moves) == 3

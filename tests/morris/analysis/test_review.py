@@ -249,3 +249,10 @@ def test_the_encoding_can_be_named(morris, tmp_path):
     (tmp_path / "game.pgn").write_bytes('[White "Иван"]\n1. d6 *\n'.encode("koi8-r"))
     done = morris("review", "game.pgn", "--seconds", 0.001, "--encoding", "koi8-r", "--json")
     assert json.loads(done.out)["tags"]["White"] == "Иван"
+
+
+def test_advice_covers_the_rules_of_every_game(morris, tmp_path):
+    games = (Game.parse("a5 c5", "six"), Game.parse("d6 d2", "no-flying"))
+    (tmp_path / "games.pgn").write_text("\n".join(game.pgn() for game in games))
+    advice = morris("review", "games.pgn", "--seconds", 0.001).err
+    assert [advice.count(words) for words in ("--rules six", "--rules no-flying", "estimate")] == [1, 1, 1]

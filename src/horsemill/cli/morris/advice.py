@@ -1,5 +1,9 @@
 """Notes on why an answer is slow or inexact, and on what would help."""
 
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from horsemill.cli.output import note
@@ -10,6 +14,11 @@ ESTIMATES = "A value with 'about' is an estimate: 0 is drawn, +1 or more won, -1
 
 def note_compiling() -> None:
     note("Compiling the engine. This takes some seconds, on the first run only.")
+
+
+def as_typed(words: Sequence[str]) -> str:
+    """Arguments of a command that we suggest, quoted for the shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def tables_advice(tables: Path | None, rules: Rules, lead: str) -> str:

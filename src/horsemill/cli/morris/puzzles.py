@@ -162,10 +162,10 @@ def command(
         kept = _kept(puzzles, found, count, advice)
         try:
             if solve:
-                Quiz(tablebase).run(kept)
+                is_whole = Quiz(tablebase).run(kept) or len(found) == count
             else:
                 _list(kept, as_json=as_json, quiet=out is not None)
-            is_whole = True
+                is_whole = True
         finally:
             if out and found and is_sheet:
                 write_text(out, puzzle_sheet(found), counted(len(found), "puzzle"), is_whole=is_whole)

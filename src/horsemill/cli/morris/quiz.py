@@ -40,7 +40,8 @@ class Quiz:
         self._tables = tables
         self._unaided = True
 
-    def run(self, puzzles: Iterable[Puzzle]) -> None:
+    def run(self, puzzles: Iterable[Puzzle]) -> bool:
+        """Whether the solver stayed to the end."""
         done = clean = 0
         try:
             for number, puzzle in enumerate(puzzles, start=1):
@@ -52,8 +53,10 @@ class Quiz:
                 done, clean = number, clean + self._unaided
         except EOFError:
             click.echo()
+            return False
         finally:
             click.echo(f"\nSolved at the first try: {clean} of {done}.")
+        return True
 
     def _pose(self, puzzle: Puzzle) -> None:
         grader = Grader(puzzle, self._tables, on_compile=note_compiling)

@@ -62,7 +62,7 @@ def command(
     check_pgn_out(out, file, output_is_taken=as_json)
     games = read_game_file(file, rules, encoding)
     annotated: list[str] = []
-    advice = None
+    advice: dict[str, None] = {}
     is_whole = False
     try:
         with Tablebase.open(tables) as tablebase:
@@ -75,7 +75,7 @@ def command(
                 for warning in result.warnings[len(game.warnings) :]:
                     warn(f"game {number}: {warning}")
                 if not result.proven:
-                    advice = _advice(result, tablebase, tables)
+                    advice |= dict.fromkeys(_advice(result, tablebase, tables).splitlines())
                 if out:
                     annotated.append(result.annotated().pgn())
                 if as_json:
@@ -87,8 +87,8 @@ def command(
         # A long file that is stopped midway keeps the games that were done.
         if out and annotated:
             write_pgn(out, annotated, "annotated game", is_whole=is_whole)
-    if advice:
-        note(advice)
+    for line in advice:
+        note(line)
     return games.status
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from horsemill.cli.morris.advice import note_compiling, tables_advice
+from horsemill.cli.morris.advice import as_typed, note_compiling, tables_advice
 from horsemill.cli.morris.painting import paint, painted, spelled
 from horsemill.cli.morris.prompt import ask, explain, move_help, typed_move
 from horsemill.cli.output import check_out, note, warn
@@ -206,7 +206,7 @@ class Sitting:
         self._say_saved()
 
     def _say_saved(self) -> None:
-        name = f'"{self._out}"' if " " in str(self._out) else self._out
+        name = as_typed([re.sub("^-", "./-", str(self._out))])
         advice = f"review {name}" if self._game.is_over() else f"play --file {name}"
         click.echo(f"Saved to {self._out}. Next: horsemill morris {advice}")
 
