@@ -73,6 +73,7 @@ def test_generated_files_agree_with_the_twin(seed, policies):
     values = chase_twin.values(twin.chain_under(exact))
     truth = mean_over_starts(game, values)
     assert [odds.white, odds.black, odds.expected_plies] == truth
+    assert exact.possible_winners() == tuple(side for side in SIDES if getattr(odds, side))
     found = rounded.odds()
     if policies == ("best", "best"):
         assert abs(found.white - found.black - (odds.white - odds.black)) <= 2 * found.error_bound
@@ -130,6 +131,8 @@ def test_both_solvers_agree_on_pairs(seed, policies):
         for each in (general, pair)
     )
     assert ours == theirs
+    for black in range(1, game.board.size):
+        assert general.possible_winners(0, black) == pair.possible_winners(0, black)
     if policies == ("random", "random"):
         assert general.plies_by_winner() == pytest.approx(pair.plies_by_winner())
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from horsemill.chase.model.game import SIDES, Side
 from horsemill.chase.numerics.arrays import ROUNDOFF, Floats, Indices, Mask
 from horsemill.chase.numerics.certify import SAFETY
 from horsemill.chase.numerics.equations import PROMISED, Equations
@@ -20,6 +21,14 @@ Lengths = list[tuple[Floats, Floats]]
 _PLIES_ENOUGH = 1e-8
 
 
+class Outlook(NamedTuple):
+    """What can happen from each entry. The graph decides this, so it is free of rounding."""
+
+    white_can_win: Mask
+    black_can_win: Mask
+    may_not_end: Mask
+
+
 class Answer(NamedTuple):
     """Tables with White to move. Black's chance is what the other two leave. An entry is a flat index."""
 
@@ -27,6 +36,7 @@ class Answer(NamedTuple):
     never: Floats | None
     """None if every game ends."""
     plies: Floats
+    outlook: Outlook
     error_bound: float
     plies_absolute: float
     plies_relative: float
@@ -35,14 +45,15 @@ class Answer(NamedTuple):
     near_ties: bool = False
 
     @classmethod
-    def of_fractions(cls, solved: Mapping[int, list[Any]], endless: Mask, unbounded: Mask) -> Answer:
+    def of_fractions(cls, solved: Mapping[int, list[Any]], outlook: Outlook) -> Answer:
+        endless = ~(outlook.white_can_win | outlook.black_can_win)
         tables = np.zeros((3, endless.size))
         tables[1] = endless.ravel()
         for entry, values in solved.items():
             tables[:, entry] = [int(value.numerator) / int(value.denominator) for value in values]
         white, never, plies = tables.reshape(3, *endless.shape)
-        plies[unbounded] = np.inf
-        return cls(white, never, plies, 4 * ROUNDOFF, 0.0, 2 * ROUNDOFF, solved)
+        plies[outlook.may_not_end] = np.inf
+        return cls(white, never, plies, outlook, 4 * ROUNDOFF, 0.0, 2 * ROUNDOFF, solved)
 
     @property
     def is_sharp(self) -> bool:
@@ -76,6 +87,10 @@ class Answer(NamedTuple):
             win, loss, never, plies, self.error_bound + rounding, plies_error if plies < math.inf else 0.0
         )
 
+    def possible_winners(self, entries: Indices) -> tuple[Side, ...]:
+        can_win = self.outlook.white_can_win, self.outlook.black_can_win
+        return tuple(side for side, table in zip(SIDES, can_win, strict=True) if table.take(entries).any())
+
     def lengths_if_decided(self) -> Lengths | None:
         """Where the start decides the winner, as in Horsemeet, its expected plies are the winner's."""
         known = [self.white] if self.never is None else [self.white, self.never]
@@ -107,14 +122,6 @@ class Answer(NamedTuple):
         return Odds(win, 1 - win - no_end, no_end, math.inf if unbounded else length, 0.0, 0.0)
 
 
-class Outlook(NamedTuple):
-    """What can happen from each entry. The graph decides this, so it is free of rounding."""
-
-    white_can_win: Mask
-    black_can_win: Mask
-    may_not_end: Mask
-
-
 def prove_answer(
     equations: Equations, white_won: Mask, endless: Mask | None, outlook: Outlook, work: Work
 ) -> Answer:
@@ -137,7 +144,7 @@ def prove_answer(
     plies = equations.plies
     lengths = first(plies.values).clip(1.0, None)
     lengths[unbounded] = np.inf
-    return Answer(white, never, lengths, bound, plies.absolute, plies.relative)
+    return Answer(white, never, lengths, outlook, bound, plies.absolute, plies.relative)
 
 
 def mean_lengths(

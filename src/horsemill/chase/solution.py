@@ -105,6 +105,10 @@ class Solution(ABC):
         """The odds from a start. Open pieces are dealt to free squares, every way being equally likely."""
 
     @abstractmethod
+    def possible_winners(self, white: Start = None, black: Start = None) -> tuple[Side, ...]:
+        """The sides with any chance at all, however small. The moves decide this, so no bound is involved."""
+
+    @abstractmethod
     def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
         """With just one piece open, the four arrays along its axis, without building them."""
 

@@ -101,16 +101,25 @@ def test_a_small_game_loads_no_heavy_library():
         (0.5, 0.5, 1e-9, "differ by less than 1e-6"),
         (0.5, 0.5, 1e-4, "too close to tell"),
         (0.0, 1.0, 1e-15, "Black is all but sure"),
-        (0.0, 1.0, 0.0, "Black is sure"),
-        (0.0, 0.0, 0.0, "never ends"),
-        (1e-9, 0.0, 0.0, "Only White can win"),
         (1e-9, 0.0, 1e-12, "hardly ever ends"),
     ],
 )
 def test_the_verdict_claims_only_what_is_proven(white, black, bound, words):
-    assert words in word_verdict(
-        chase.Odds(white, black, 1 - white - black, 9.0 if white + black == 1 else math.inf, bound, 0.0)
-    )
+    odds = chase.Odds(white, black, 1 - white - black, 9.0 if white + black == 1 else math.inf, bound, 0.0)
+    assert words in word_verdict(odds, ("white", "black"))
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("--white king@a1 --black target@h8", "White is sure to win."),
+        ("--white target --black rook --board 3x3 --exact", "Black is sure to win."),
+        ("--white fF@a1 --black target@ad30 --board 30x30", "Only White can win, but"),
+        ("--white ferz@a1 --black ferz@a2 --board 40x40", "Nobody can win"),
+    ],
+)
+def test_a_side_without_any_chance_is_told_from_one_with_little(run, game, words):
+    assert words in run(f"odds {game}")
 
 
 def test_two_best_players_need_no_bound_and_no_limit_on_fractions(run):

@@ -194,3 +194,24 @@ def test_the_sheet_s_own_command_makes_it_again(run):
     text = run(f"sheet {game} --cap 9 --payout 2:3 --payout undecided=7 --follow 500")
     assert "a2, b2, c2, d2, a3, b3, c3" in text and "Plays best" in text
     assert run(shlex.join(shlex.split(text.splitlines()[-1])[2:])) == text
+
+
+@pytest.mark.parametrize(
+    ("board", "piece", "words"),
+    [
+        ("3x3", "target", "target never moves. Always passes."),
+        ("3x3", "fFrW", "fFrW goes 1 right; or 1 forward and 1 left or right."),
+        (
+            "3x3",
+            "blN",
+            "Black's are the other way. White Starts with the blN on a1. blN goes 1 back and 2 left.",
+        ),
+        ("3x3", "R2A", "goes 1 along a rank or file, up to 2 times in a free line; or 2 diagonally."),
+        ("3x3", "nightrider", "goes 2 one way and 1 across, any number of times in a free line."),
+        ("hex 2", "rook", "rook goes to a neighbour, any number of times in a free line."),
+        ("hex 2", "(2,0)", "(2,0) goes to a place exactly 2 steps away."),
+    ],
+)
+def test_the_sheet_explains_a_piece_that_chess_lacks(run, board, piece, words):
+    Path("g.toml").write_text(f'board = "{board}"\n[white]\npieces = "{piece}@a1"\n[black]\npieces = "W@b2"')
+    assert words in " ".join(run("sheet --game g.toml").split())

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from horsemill.chase.answer import Outlook
 from horsemill.chase.explicit import sweeps
 from horsemill.chase.explicit.nodes import CHOOSES, DRAWS, ENDS, KINDS, ROLLS, SLIPS, Nodes
 from horsemill.chase.numerics.arrays import Array, Floats, Indices, Mask
@@ -118,3 +119,4 @@ class Prospects:
         self.endless = ~(self.can_win[0] | self.can_win[1])
         self.may_not_end = chain.reaching(self.endless)
         self.live = ~(self.endless | chain.ends)
+        self.outlook = Outlook(*(nodes[chain.starts] for nodes in (*self.can_win, self.may_not_end)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from horsemill.chase.answer import Answer, Outlook, prove_answer
+from horsemill.chase.answer import Answer, prove_answer
 from horsemill.chase.explicit.best_play import Choice, Chooser
 from horsemill.chase.explicit.graph import Graph, Prospects
 from horsemill.chase.explicit.limits import has_chance
@@ -58,13 +58,14 @@ def _solve(game: Game, graph: Graph, exact: bool, threads: Threads, work: Work) 
         choice = Chooser(graph, exact, threads).choose(choosers, work.part(0.0, 0.8))
         chain, work = graph.following(choice.policy), work.part(0.8, 1.0)
     work.part(0.0, 0.05, "finding the games that never end")
-    prospects, starts = Prospects(chain), chain.starts
+    prospects = Prospects(chain)
     if exact:
         return Solved(_in_fractions(chain, prospects, work.part(0.05, 1.0, "solving in fractions")), chain)
     system = GraphSystem(chain, prospects.live, threads)
     equations = system.equations(work.part(0.05, 0.5, "solving for the length"))
-    outlook = Outlook(*(nodes[starts] for nodes in (*prospects.can_win, prospects.may_not_end)))
-    answer = prove_answer(equations, chain.among(0), prospects.endless, outlook, work.part(0.5, 1.0))
+    answer = prove_answer(
+        equations, chain.among(0), prospects.endless, prospects.outlook, work.part(0.5, 1.0)
+    )
     return (
         Solved(answer, chain) if choice is None else Solved(_widened(answer, choice), chain, choice.doubtful)
     )
@@ -75,7 +76,7 @@ def _in_fractions(chain: Graph, prospects: Prospects, work: Work) -> Answer:
 
     sources, starts = [chain.among(0), prospects.endless, prospects.live & chain.states], chain.starts
     solved = dict(enumerate(solve_exactly(chain, prospects.live, sources, work)[starts]))
-    return Answer.of_fractions(solved, prospects.endless[starts], prospects.may_not_end[starts])
+    return Answer.of_fractions(solved, prospects.outlook)
 
 
 def _widened(answer: Answer, choice: Choice) -> Answer:
@@ -94,6 +95,5 @@ def _without_chance(solved: Solved) -> Solved:
     longest = answer.plies.max(initial=0.0, where=answer.plies < math.inf)
     if not max(answer.error_bound, answer.plies_absolute + answer.plies_relative * longest) < 0.5:
         raise uncertified()
-    return Solved(
-        Answer(answer.white.round(), answer.never, answer.plies.round(), 0.0, 0.0, 0.0), solved.chain
-    )
+    whole = Answer(answer.white.round(), answer.never, answer.plies.round(), answer.outlook, 0.0, 0.0, 0.0)
+    return Solved(whole, solved.chain)

@@ -96,6 +96,10 @@ class ExplicitSolution(Solution):
         part, counts = self._counts(self._game.placing(white, black))
         return part.answer.odds(*_as_matrix(counts), self._exact)
 
+    def possible_winners(self, white: Start = None, black: Start = None) -> tuple[Side, ...]:
+        part, counts = self._counts(self._game.placing(white, black))
+        return part.answer.possible_winners(np.flatnonzero(counts))
+
     def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
         placing = self._game.placing(white, black)
         if placing.count(None) != 1:

@@ -30,8 +30,7 @@ def exact_answer(movers: tuple[Mover, Mover], work: Work) -> Answer:
     """For any two movers, White first, of whom at most one follows a policy."""
     pairs, white = movers[0].pairs, movers[0]
     prospects = Prospects(movers, work.part(0.0, 0.0))
-    unbounded, endless = prospects.may_not_end[0], prospects.endless
-    sources = [wins(pairs, 0), endless, prospects.live]
+    sources = [wins(pairs, 0), prospects.endless, prospects.live]
     work = work.part(0.0, 1.0, "solving in fractions")
     if isinstance(white, Policy):
         # With the random side's states as the unknowns, a round has no more terms than a ply.
@@ -44,7 +43,7 @@ def exact_answer(movers: tuple[Mover, Mover], work: Work) -> Answer:
             solved[entry] = [win, never, plies + 1]
     else:
         solved = solve_exactly(Chain(movers, prospects.live), sources, work)
-    return Answer.of_fractions(solved, endless[0], unbounded)
+    return Answer.of_fractions(solved, prospects.outlook)
 
 
 def _moves(chain: Chain, side: int, entries: Indices) -> list[list[int]]:

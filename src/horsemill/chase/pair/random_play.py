@@ -23,6 +23,7 @@ class Prospects:
         self.endless = ~(self.can_win[0] | self.can_win[1])
         self.may_not_end = can_reach(movers, self.endless, work.part(2 / 3, 1.0))
         self.live = playing(pairs) & ~self.endless
+        self.outlook = Outlook(self.can_win[0][0], self.can_win[1][0], self.may_not_end[0])
 
 
 def solve_chain(movers: tuple[Mover, Mover], work: Work, known: KnownLength | None = None) -> Answer:
@@ -30,8 +31,8 @@ def solve_chain(movers: tuple[Mover, Mover], work: Work, known: KnownLength | No
     prospects = Prospects(movers, work.part(0.0, 0.05))
     system = PairSystem(movers, prospects.live)
     equations = system.equations(work.part(0.05, 0.5, "solving for the length"), known=known)
-    outlook = Outlook(prospects.can_win[0][0], prospects.can_win[1][0], prospects.may_not_end[0])
-    return prove_answer(equations, wins(system.pairs, 0), prospects.endless, outlook, work.part(0.5, 1.0))
+    white_won = wins(system.pairs, 0)
+    return prove_answer(equations, white_won, prospects.endless, prospects.outlook, work.part(0.5, 1.0))
 
 
 def solve_leapers(white: Walk, black: Walk, work: Work) -> Answer:

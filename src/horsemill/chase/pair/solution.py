@@ -68,6 +68,10 @@ class PairSolution(Solution):
     def odds(self, white: Start = None, black: Start = None) -> Odds:
         return self._answer.odds(*self._starts(white, black), self._exact)
 
+    def possible_winners(self, white: Start = None, black: Start = None) -> tuple[Side, ...]:
+        entries, weights = self._starts(white, black)
+        return self._answer.possible_winners(entries[weights > 0])
+
     def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
         first, second = self._game.starts(white, black)
         if (first is None) == (second is None):

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from horsemill.chase.chain import Chain
-from horsemill.chase.model.game import SIDES, Side
 from horsemill.chase.numerics.arrays import ROUNDOFF, Floats, Mask
 from horsemill.machine import Progress
 
@@ -29,12 +28,6 @@ class LiveChain:
     live: Mask
     """The states of the first ply that are reached, and can end."""
     surely_ends: bool
-
-
-def possible_winners(chain: Chain) -> tuple[Side, ...]:
-    reached = _reached(chain)
-    found = sum(wins[states].sum(axis=0) for wins, states in zip(chain.wins, reached, strict=True))
-    return tuple(side for side, chance in zip(SIDES, np.asarray(found), strict=True) if chance > 0)
 
 
 def trim(chain: Chain) -> LiveChain:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from horsemill.chase.model.arguments import expect, whole, wrong_type
+from horsemill.chase.model.arguments import check_progress, expect, whole, wrong_type
 from horsemill.chase.model.board import quote
 from horsemill.chase.model.game import Game, Start
 from horsemill.chase.odds import Odds
@@ -14,7 +14,6 @@ from horsemill.chase.reports.fields import GameReport, Report
 from horsemill.chase.reports.starts import (
     StartName,
     as_starts,
-    check_progress,
     describe,
     game_of,
     name_placing,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
-from horsemill.chase.model.arguments import expect, wrong_type
+from horsemill.chase.model.arguments import check_progress, expect
 from horsemill.chase.model.board import Board, quote
 from horsemill.chase.model.game import Game, Side, Start
 from horsemill.chase.solution import Solution
@@ -24,11 +24,6 @@ def game_of(solution: Solution, progress: object = None) -> Game:
     expect(solution, Solution, "solution", "what chase.solve returns")
     check_progress(progress)
     return solution.game
-
-
-def check_progress(progress: object) -> None:
-    if progress is not None and not callable(progress):
-        raise wrong_type(progress, "progress", "a function of a stage and a fraction")
 
 
 def split_start(text: str) -> tuple[str, str | None]:

@@ -2,12 +2,9 @@
 
 import math
 
-from horsemill.chase.model.game import SIDES, Game, Side, Start
+from horsemill.chase.model.game import Game, Side, Start
 from horsemill.chase.odds import DRAW_MARGIN, Odds
 from horsemill.chase.solution import Solution
-from horsemill.errors import LimitError
-
-_MOST_POSITIONS_SEARCHED = 1 << 21
 
 
 def word_near_ties(game: Game) -> str:
@@ -17,21 +14,17 @@ def word_near_ties(game: Game) -> str:
 
 
 def sum_up(solution: Solution, white: Start, black: Start) -> str:
-    odds = solution.odds(white, black)
-    return word_verdict(
-        odds, _possible_winners(solution, odds, white, black), solitaire=len(solution.game.sides) == 1
-    )
+    odds, winners = solution.odds(white, black), solution.possible_winners(white, black)
+    return word_verdict(odds, winners, solitaire=len(solution.game.sides) == 1)
 
 
-def word_verdict(odds: Odds, winners: tuple[Side, ...] | None = None, *, solitaire: bool = False) -> str:
-    """`winners` are the sides with any chance at all, where that is known."""
-    if winners is None and not odds.error_bound:
-        winners = tuple(side for side in SIDES if getattr(odds, side))
-    if winners == ():
+def word_verdict(odds: Odds, winners: tuple[Side, ...], *, solitaire: bool = False) -> str:
+    """`winners` are the sides with any chance at all: a bound cannot tell a tiny chance from none."""
+    if not winners:
         return "Nobody can win: the game never ends."
-    doubt = 2 * odds.error_bound
-    if winners and len(winners) == 1:
+    if len(winners) == 1:
         return _only(winners[0], odds, solitaire)
+    doubt = 2 * odds.error_bound
     if float(odds.white + odds.black) + doubt < DRAW_MARGIN:
         return "The game hardly ever ends, if at all: the chance is below 1e-6."
     lead = abs(float(odds.white - odds.black))
@@ -56,19 +49,6 @@ def _only(side: Side, odds: Odds, solitaire: bool) -> str:
         return "White is sure to lose." if is_sure else "White cannot win, but may play on for ever."
     if is_sure:
         return f"{side.title()} is sure to win."
+    if solitaire:
+        return "White cannot lose, but may play on for ever."
     return f"Only {side.title()} can win, but the game may never end."
-
-
-def _possible_winners(solution: Solution, odds: Odds, white: Start, black: Start) -> tuple[Side, ...] | None:
-    """A bound cannot tell a tiny chance from none. Where both chances are tiny, the moves have to."""
-    game = solution.game
-    if not odds.error_bound or odds.verdict != "draw" or min(odds.white, odds.black) > odds.error_bound:
-        return None
-    if game.board.size ** len(game.placing()) > _MOST_POSITIONS_SEARCHED:
-        return None
-    from horsemill.chase.reports.endings import possible_winners
-
-    try:
-        return possible_winners(solution.chain(white, black))
-    except LimitError:
-        return None

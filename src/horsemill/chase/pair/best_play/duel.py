@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from horsemill.chase.answer import Answer
+from horsemill.chase.answer import Answer, Outlook
 from horsemill.chase.numerics.work import Work
 from horsemill.chase.pair.choices import Options, Policy
 from horsemill.chase.pair.walk import Walk
@@ -31,6 +31,6 @@ def solve_duel(white: Walk, black: Walk, work: Work) -> tuple[Answer, Policy, Po
             scores[side] = best
         work.tick_open_ended(rounds, pairs.board.files + pairs.board.ranks)
     first, second = (Policy(pairs, options[side].best(-pairs.flip(scores[1 - side]))[1]) for side in (0, 1))
-    drawn = scores[0] == 0
+    won, _, drawn = outlook = Outlook(scores[0] > 0, scores[0] < 0, scores[0] == 0)
     plies = np.where(drawn, np.inf, _WIN - np.abs(scores[0]))
-    return Answer((scores[0] > 0).astype(float), drawn.astype(float), plies, 0.0, 0.0, 0.0), first, second
+    return Answer(won.astype(float), drawn.astype(float), plies, outlook, 0.0, 0.0, 0.0), first, second

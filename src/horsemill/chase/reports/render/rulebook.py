@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from horsemill.chase.model.board import Board
 from horsemill.chase.model.game import Game, Side
 from horsemill.chase.model.maps import Hexagon
+from horsemill.chase.model.piece import Piece
+from horsemill.chase.reports.render.piece_words import needs_words, piece_words
 
 
 def rulebook(game: Game) -> list[tuple[str, ...]]:
@@ -17,6 +19,9 @@ def _board(game: Game) -> Iterator[str]:
     board = game.board
     if isinstance(board, Board):
         yield f"{board}, with opposite edges joined." if board.torus else f"{board}."
+        if any(_has_direction(kind) for side in game.sides for kind in _kinds(game, side)):
+            yield "White's forward is up the ranks, and its right away from file a."
+            yield from ["Black's are the other way."] * (len(game.sides) - 1)
     elif isinstance(board, Hexagon):
         yield f"A hexagon with {board.side} cells a side."
     else:
@@ -36,7 +41,11 @@ def _side(game: Game, side: Side) -> str:
     if team.die:
         faces = ", ".join(f"{face.name} ({weight} in {sum(team.weights)})" for face, weight in team.die)
         sentences.append(f"Rolls how to move: {faces}.")
-    if team.policy == "random":
+    kinds = _kinds(game, side)
+    sentences += [piece_words(kind, game.board) for kind in kinds if needs_words(kind, game.board)]
+    if not any(kind.rides for kind in kinds):
+        sentences.append("Always passes.")
+    elif team.policy == "random":
         sentences.append("Takes one of its legal moves at random.")
     else:
         sentences.append(
@@ -45,6 +54,17 @@ def _side(game: Game, side: Side) -> str:
     if team.barred:
         sentences.append(f"May not enter {_squares(game, team.barred)}.")
     return " ".join(sentences)
+
+
+def _kinds(game: Game, side: Side) -> list[Piece]:
+    team = game.team(side)
+    return list({kind.name: kind for face in range(len(team.weights)) for kind in team.kinds(face)}.values())
+
+
+def _has_direction(piece: Piece) -> bool:
+    return any(
+        (image, reach) not in piece.rides for (x, y), reach in piece.rides for image in ((-x, y), (y, x))
+    )
 
 
 def _turns(game: Game) -> str:
