@@ -19,6 +19,7 @@ from horsemill.chase.numerics.arrays import Floats, Indices
 from horsemill.chase.numerics.work import Work
 
 _AT_ONCE = 1 << 18
+_SMALLEST_WAVE = 1 << 10
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,28 @@ def explore(space: Space, starts: Iterable[Indices], to_move: int, work: Work) -
     for side in space.game.sides:
         most = 4 * space.moves_a_turn(side)[1] + 1
         room = room * most if space.game.together else max(room, most)
+    wave_end = 0
     while store.used[EXPANDED] < store.used[NODES]:
         store = _with_room(store, 2 * room)
+        if store.used[EXPANDED] == wave_end:
+            wave_end = _start_wave(store)
         sizes = [len(store.keys) - room, len(store.targets) - room, len(store.table) * 2 // 3 - room]
-        limits = np.array([*sizes, store.used[EXPANDED] + _AT_ONCE], dtype=np.int64)
+        limits = np.array([*sizes, min(wave_end, store.used[EXPANDED] + _AT_ONCE)], dtype=np.int64)
         moves.expand(space.coding, space.tables, store, scratch, limits)
         work.tick(store.used[EXPANDED] / store.used[NODES] * min(store.used[STATES] / space.states, 1))
-    store.table.resize(0, refcheck=False)
+    for spent in (store.table, store.queue):
+        spent.resize(0, refcheck=False)
     return _in_layers(space, store)
+
+
+def _start_wave(store: Store) -> int:
+    """Queue the waiting nodes by key, and return where they end.
+
+    Sweeps go by key too. They then read the edges in a few runs, and not at random, which is much slower.
+    """
+    first, end = store.used[[EXPANDED, NODES]].tolist()
+    store.queue[first:end] = first + np.argsort(store.keys[first:end])
+    return int(max(end, first + _SMALLEST_WAVE))
 
 
 def _keys(space: Space, positions: Indices, to_move: int) -> Indices:
@@ -103,13 +118,14 @@ def _new_store(seeds: Indices) -> Store:
     used = np.array([len(keys), 0, len(seeds), 0], dtype=np.int64)
     layer, kind = np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.uint8)
     first, count = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int32)
-    return Store(used, keys, layer, first, count, kind, np.zeros(0, np.uint32), np.zeros((0, 2), np.int64))
+    queue, targets = np.zeros(len(keys), np.int32), np.zeros(0, np.uint32)
+    return Store(used, queue, keys, layer, first, count, kind, targets, np.zeros((0, 2), np.int64))
 
 
 def _with_room(store: Store, room: int) -> Store:
     """Arrays grow in place, so that no second copy of the largest is ever held."""
     nodes, edges, states, _ = (store.used + room).tolist()
-    by_node = store.keys, store.layer, store.first, store.fanout, store.kind
+    by_node = store.queue, store.keys, store.layer, store.first, store.fanout, store.kind
     for array, needed in [*((array, nodes) for array in by_node), (store.targets, edges)]:
         if len(array) < needed:
             array.resize(needed + needed // 8 + _AT_ONCE // 8, refcheck=False)

@@ -18,6 +18,8 @@ class Store(NamedTuple):
 
     used: Indices
     """How many NODES, EDGES and STATES there are, and how many nodes have been EXPANDED."""
+    queue: Array
+    """The nodes in the order in which they are expanded."""
     keys: Indices
     """NO_KEY for a node that is no state."""
     layer: Array
@@ -168,7 +170,7 @@ def index_states(keys: Indices, table: Indices) -> None:
 def _new_node(store: Store, key: int) -> int:
     node: int = store.used[NODES]
     store.used[NODES] += 1
-    store.keys[node] = key
+    store.queue[node], store.keys[node] = node, key
     return node
 
 
@@ -225,7 +227,7 @@ def expand(coding: Coding, tables: Tables, store: Store, scratch: Scratch, limit
         for entry in range(len(used)):
             if used[entry] >= limits[entry]:
                 return
-        node = used[EXPANDED]
+        node = int(store.queue[used[EXPANDED]])
         used[EXPANDED] += 1
         if store.keys[node] == NO_KEY:
             continue
