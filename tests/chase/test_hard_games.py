@@ -153,13 +153,16 @@ def test_setting_up_the_fractions_counts_as_progress(monkeypatch):
     assert min(filter(None, shares)) > 0.9
 
 
-@pytest.mark.parametrize("pieces", [("rook", "knight"), ("king", "rook")], ids="-".join)
+@pytest.mark.parametrize(
+    "pieces", [("rook", "knight"), ("king", "rook"), ("R2", "target"), ("target", "R2")], ids="-".join
+)
 def test_a_rider_among_holes_needs_few_rounds(pieces, monkeypatch):
-    game, rounds, plain = Game(*pieces, "14x14", holes="c5 k9"), [], Chain.round
+    holes = [f"e{rank}" for rank in range(2, 15)] if "target" in pieces else "c5 k9"
+    game, rounds, plain = Game(*pieces, "14x14", holes=holes), [], Chain.round
     monkeypatch.setattr(Chain, "round", lambda *arguments: rounds.append(1) or plain(*arguments))
     quick, few = solve(game), len(rounds)
     monkeypatch.setattr("horsemill.chase.pair.equations.coarse_correction", lambda _: None)
-    assert quick.odds().white == pytest.approx(solve(game).odds().white, abs=1e-10)
+    assert quick.odds().expected_plies == pytest.approx(solve(game).odds().expected_plies, rel=1e-9)
     assert few < 0.7 * (len(rounds) - few)
 
 

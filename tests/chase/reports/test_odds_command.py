@@ -114,7 +114,9 @@ def test_the_verdict_claims_only_what_is_proven(white, black, bound, words):
     [
         ("--white king@a1 --black target@h8", "White is sure to win."),
         ("--white target --black rook --board 3x3 --exact", "Black is sure to win."),
-        ("--white fF@a1 --black target@ad30 --board 30x30", "Only White can win, but"),
+        ("--white king@a1 --black king@a2 --board 1x5", "White is sure to win."),
+        ("--white wazir@a1 --black king@a3 --board 1x5", "Black is sure to win."),
+        ("--white fF@a1 --black target@h8", "Only White can win, but"),
         ("--white ferz@a1 --black ferz@a2 --board 40x40", "Nobody can win"),
     ],
 )

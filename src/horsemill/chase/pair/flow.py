@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import compress
 
 import numpy as np
 
@@ -33,6 +34,21 @@ def unfolded_mover(game: Game, side: Side, destinations: Indices | None) -> Move
 def folded_movers(game: Game, pairs: Pairs, policies: Mapping[Side, Policy]) -> tuple[Mover, Mover]:
     white, black = (policies.get(side) or Walk(game, side, pairs, Threads()) for side in SIDES)
     return white, black
+
+
+def first_takers(movers: tuple[Mover, Mover], entries: Indices) -> tuple[Side, ...]:
+    """The sides that can make the first capture, by a search forwards that stops once both can."""
+    pairs = movers[0].pairs
+    seen, found, side = np.zeros((2, pairs.size * pairs.width), dtype=bool), [False, False], 0
+    met = wins(pairs, 0)[1].ravel()
+    while entries.size and not all(found):
+        seen[side, entries] = True
+        following, real = movers[side].successors(entries)
+        entries = np.unique(following[real])
+        found[side] |= met[entries].any()
+        side = 1 - side
+        entries = entries[~(met[entries] | seen[side, entries])]
+    return tuple(compress(SIDES, found))
 
 
 def exact_endings(movers: tuple[Mover, Mover], counts: Floats) -> Iterator[tuple[Fraction, Fraction]]:

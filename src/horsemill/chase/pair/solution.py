@@ -12,6 +12,7 @@ from horsemill.chase.model.arguments import check_progress, expect
 from horsemill.chase.model.game import SIDES, Game, Side, Start
 from horsemill.chase.model.rules import Move
 from horsemill.chase.odds import Odds
+from horsemill.chase.pair.limits import check_memory, suits_spectral
 from horsemill.chase.solution import Solution, Starts
 from horsemill.errors import InvalidGameError
 
@@ -70,7 +71,15 @@ class PairSolution(Solution):
 
     def possible_winners(self, white: Start = None, black: Start = None) -> tuple[Side, ...]:
         entries, weights = self._starts(white, black)
-        return self._answer.possible_winners(entries[weights > 0])
+        winners = self._answer.possible_winners(entries[weights > 0])
+        if len(winners) == 2 and suits_spectral(self._game, self._pairs):
+            # That method knows only the captures of a whole class, and a forced one may come first.
+            odds = self.odds(white, black)
+            if min(odds.white, odds.black) <= odds.error_bound:
+                from horsemill.chase.pair.flow import first_takers
+
+                return first_takers(self._folded_movers(), entries[weights > 0])
+        return winners
 
     def slice(self, white: Start = None, black: Start = None) -> tuple[Floats, Floats, Floats, Floats]:
         first, second = self._game.starts(white, black)
@@ -160,8 +169,6 @@ class PairSolution(Solution):
         return self._by_strips(lambda others: read(pairs.locate(pairs.squares, others)), diagonal).T
 
     def _by_strips(self, rows: Callable[[Indices], Array], diagonal: float) -> Array:
-        from horsemill.chase.pair.limits import check_memory
-
         size = self._pairs.size
         check_memory(self._game.grid, 8 * size**2, "an array over all pairs")
         whole = np.empty((size, size), dtype=type(diagonal))

@@ -34,6 +34,7 @@ class Walk:
         self.targets = np.where(self.real, targets[: self.most_moves], 0)
         self.origins, slots = np.nonzero(self.real.T)
         self.ends = self.targets[slots, self.origins]
+        self.can_move: Mask = self.targets[0] != pairs.squares
 
         self._blocked, self._blocked_end = _blocked_moves(pairs, routes, stops if repeated.any() else None)
         self._blocked_after = self._blocked_end * pairs.width + self._blocked % pairs.width

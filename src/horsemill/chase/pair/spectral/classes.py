@@ -41,7 +41,7 @@ class Classes:
     """Numbers the classes that hold a meeting from 0; all the others have the number `count`."""
 
     def __init__(self, white: Walk, black: Walk) -> None:
-        self._anchors = white.pairs.anchors
+        self._anchors, self._can_move = white.pairs.anchors, (white.can_move, black.can_move)
         self._white, white_next = find_zones(white)
         self._black, self._black_next = find_zones(black)
         codes = np.arange(len(white_next) * len(self._black_next), dtype=np.int32).reshape(
@@ -79,5 +79,5 @@ class Classes:
         return np.take(values[by_zone], self._black, axis=0)
 
     def can_win(self, side: int) -> Mask:
-        """For each class, whether it holds a capture by one side."""
-        return np.bincount(self.of_meeting[1 - side], minlength=self.count + 1) > 0
+        """For each class, whether it holds a capture by one side, though the other's may come first."""
+        return np.bincount(self.of_meeting[1 - side][self._can_move[side]], minlength=self.count + 1) > 0
