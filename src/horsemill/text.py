@@ -16,8 +16,7 @@ from horsemill.errors import InputError, LimitError, ParseError, system_cause
 
 _PIECE = 1 << 17
 _END_OF_FILE = "\x1a"  # Ctrl-Z, which some Windows tools append
-# What every encoding writes alike, but for UTF-16 and UTF-32 with their zeros.
-_SAYS_NOTHING = re.compile(rb"^[^\0\n\x80-\xff]*+(?:\n(?!\0)|\Z)|\x1a\Z", re.MULTILINE)
+_ASCII_LINES = re.compile(rb"^[^\n\x80-\xff]*+(?:\n|\Z)|\x1a\Z", re.MULTILINE)
 
 
 def source_name(path: str) -> str:
@@ -110,9 +109,9 @@ def _decoded(pieces: Iterable[bytes], name: str, encoding: str | None) -> Iterat
 def _detected(data: bytes, name: str) -> str:
     import chardet
 
-    # Among pages of moves a name would weigh nothing, so the library is shown the lines that can tell.
+    # chardet takes moves for a Western language, and they outweigh any name. UTF-16 has no ASCII lines.
     found = chardet.detect(
-        _SAYS_NOTHING.sub(b"", data),
+        data if b"\0" in data else _ASCII_LINES.sub(b"", data),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data),
         compat_names=False,

@@ -18,8 +18,9 @@ from .positions.sketch import status as status
 from .positions.svg import draw_svg as draw_svg
 from .records.reader import read_games as read_games
 from .sanmill import Variant as Variant
+from .settings import FULL_BOARD_ACTIONS as FULL_BOARD_ACTIONS
 from .settings import is_rule as is_rule
-from .settings import read_setting as read_setting
+from .settings import settings_of as settings_of
 from .settings import with_settings as with_settings
 from .tags import has_tags as has_tags
 from .writing.writers import WRITERS as WRITERS

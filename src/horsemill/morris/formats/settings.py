@@ -13,10 +13,10 @@ from horsemill.morris.rules.rule_set import RULE_SETS, Rules
 from horsemill.morris.rules.wording import quote
 
 _SWITCHES = {
+    "MayMoveInPlacingPhase": "slide_early",
     "MayFly": "flying",
     "MayRemoveMultiple": "double_capture",
     "MayRemoveFromMillsAlways": "take_from_mills",
-    "MayMoveInPlacingPhase": "slide_early",
 }
 #: The only value that we play, where 0 is also `false` and the first of a list of choices.
 _FIXED = {
@@ -39,7 +39,7 @@ _OTHER_RULES = (
     *("NMoveRule", "EndgameNMoveRule", "ThreefoldRepetitionRule"),
 )
 _RULE_NAMES = {name.lower(): name for name in (*_SWITCHES, *_FIXED, *_FULL_BOARD_LOSES, *_OTHER_RULES)}
-_LOSS, _DRAW = 0, 4  # of BoardFullAction
+_LOSS, _DRAW = FULL_BOARD_ACTIONS = 0, 4
 _WORDS = {
     **dict.fromkeys(("true", "yes", "on"), 1),
     **dict.fromkeys(("false", "no", "off"), 0),
@@ -59,11 +59,6 @@ _TRIMMINGS = re.compile(r"""["'`*|]|\s(?://|#|\().*""")
 _LONGEST_LINE = 5000
 _SOUNDS_LIKE_A_RULE = re.compile("capture|mill|piece|remov|phase|rule|fly|board|stalemate", re.IGNORECASE)
 _TWO_WORDS = re.compile(r"[a-z][A-Z]")
-
-
-def read_setting(line: str) -> tuple[str, str] | None:
-    """The first name and value in a line such as `MayFly = false`, `"mayFly": false,` or a `setoption`."""
-    return next(iter(read_settings(line).items()), None)
 
 
 def read_settings(line: str) -> dict[str, str]:
@@ -112,6 +107,21 @@ def is_rule(name: str) -> bool:
 def may_be_a_rule(name: str, value: str) -> bool:
     """Whether a setting that we do not know is turned on, and is not plainly one of the engine or display."""
     return not is_rule(name) and bool(_SOUNDS_LIKE_A_RULE.search(name)) and _number(value) != 0
+
+
+def settings_of(variant: Variant) -> dict[str, int]:
+    """The settings that give the variant, as far as Sanmill's can."""
+    rules, draws = variant.rules, variant.draws
+    return {
+        "PiecesCount": rules.stones,
+        "HasDiagonalLines": rules.board == TWELVE,
+        **{name: getattr(rules, switch) for name, switch in _SWITCHES.items()},
+        "RestrictRepeatedMillsFormation": not rules.swing_back,
+        "BoardFullAction": _DRAW if rules.fills_board and rules.full_board == "draw" else _LOSS,
+        "ThreefoldRepetitionRule": draws.repetitions is not None,
+        "NMoveRule": draws.quiet_plies or 0,
+        "EndgameNMoveRule": draws.ending_quiet_plies or 0,
+    }
 
 
 def with_settings(base: Variant, settings: Mapping[str, str]) -> Variant:

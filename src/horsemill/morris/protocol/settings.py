@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from horsemill.errors import InputError, ParseError
 from horsemill.morris.engine.results import MAX_DEPTH
-from horsemill.morris.formats import Variant, is_rule, read_setting, with_settings
+from horsemill.morris.formats import FULL_BOARD_ACTIONS, Variant, is_rule, settings_of, with_settings
 from horsemill.morris.rules.boards import NINE, TWELVE
 from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.rule_set import CLASSIC, MOST_STONES, Rules
@@ -15,14 +15,13 @@ FULL_SKILL = 30
 _DAY_MS = 86_400_000
 _MOST_NODES = 10**18
 _MOVES_PLANNED = 30
-_FULL_BOARD_LOSES, _FULL_BOARD_DRAWS = 0, 4
 
 _RANGES = {
     "SkillLevel": (0, FULL_SKILL),
     "MoveTime": (0, _DAY_MS // 1000),
     "MoveTimeMs": (0, _DAY_MS),
     "PiecesCount": (FEWEST_STONES, MOST_STONES),
-    "BoardFullAction": (_FULL_BOARD_LOSES, _FULL_BOARD_DRAWS),
+    "BoardFullAction": FULL_BOARD_ACTIONS,
     "NMoveRule": (0, 1_000_000),
     "EndgameNMoveRule": (0, 1_000_000),
 }
@@ -36,28 +35,11 @@ _GO_RANGES = {
 }
 
 
-def _rule_values(rules: Rules, draws: DrawRules) -> dict[str, int]:
-    """Sanmill's rule options, as far as they can describe these rules."""
-    full_board_draws = rules.fills_board and rules.full_board == "draw"
-    return {
-        "PiecesCount": rules.stones,
-        "HasDiagonalLines": rules.board == TWELVE,
-        "MayMoveInPlacingPhase": rules.slide_early,
-        "MayFly": rules.flying,
-        "MayRemoveMultiple": rules.double_capture,
-        "MayRemoveFromMillsAlways": rules.take_from_mills,
-        "RestrictRepeatedMillsFormation": not rules.swing_back,
-        "BoardFullAction": _FULL_BOARD_DRAWS if full_board_draws else _FULL_BOARD_LOSES,
-        "ThreefoldRepetitionRule": draws.repetitions is not None,
-        "NMoveRule": draws.quiet_plies or 0,
-        "EndgameNMoveRule": draws.ending_quiet_plies or 0,
-    }
-
-
 def rule_options(rules: Rules, draws: DrawRules) -> dict[str, str]:
     """What tells another engine of these rules: the options that differ from the protocol's defaults."""
     is_sanmills = rules.board in (NINE, TWELVE)
-    values, usual = _rule_values(rules, draws), _rule_values(CLASSIC if is_sanmills else rules, DrawRules())
+    values = settings_of(Variant(rules, draws))
+    usual = settings_of(Variant(CLASSIC if is_sanmills else rules))
     changed = {name: str(value).lower() for name, value in values.items() if value != usual[name]}
     if "NMoveRule" in changed:
         changed.setdefault("EndgameNMoveRule", changed["NMoveRule"])  # Sanmill's own would stay at 100.
@@ -75,7 +57,7 @@ class Options:
         self._rule_changes: dict[str, str] = {}
 
     def lines(self) -> list[str]:
-        values = {**self.numbers, **self.switches, **_rule_values(self.variant.rules, self.variant.draws)}
+        values = {**self.numbers, **self.switches, **settings_of(self.variant)}
         kinds = {
             name: "spin default {} min {} max {}".format(value, *_RANGES[name])
             if name in _RANGES
@@ -90,7 +72,7 @@ class Options:
 
     def set(self, asked: str, text: str) -> str:
         """Set an option named in any letter case, and return its proper name."""
-        usual = _rule_values(self._base.rules, self._base.draws)
+        usual = settings_of(self._base)
         known = (*self.numbers, *self.switches, *usual, "Rules", "PerfectDatabasePath")
         name = next((name for name in known if name.lower() == asked.lower()), None)
         if name in self.numbers:
@@ -107,8 +89,8 @@ class Options:
         elif name in usual:
             value = _number(name, text, *_RANGES[name]) if name in _RANGES else _switch(name, text)
             self._change_rule(name, text, is_change=value != usual[name])
-        elif is_rule(asked) and (setting := read_setting(f"{asked} = {text}")):
-            self._change_rule(*setting, is_change=True)  # Of another variant, and accepted only if it is off.
+        elif is_rule(asked):  # Of another variant, and accepted only if it is off.
+            self._change_rule(asked, text, is_change=True)
         else:
             raise InputError(f"there is no option {quote(asked)}: `uci` lists them")
         return name or asked

@@ -345,10 +345,13 @@ class Position:
         return tactics.open_mills(self.board, view._mover, view._other, view.legal_steps())
 
     def double_mills(self, side: Side | None = None) -> list[DoubleMill]:
-        """The slides that leave one of the side's mills and close another, judged by the stones alone."""
+        """The slides that leave one of the side's mills and close another, but for one that is barred."""
         view, found = self._turned_to(side), []
         for swing in tactics.double_mill_slides(self.board, view._mover, view._other):
-            moves = self.completions(self._steps.move(*swing[:2])) if view is self else []
+            slide = self._steps.move(*swing[:2])
+            if slide in self._barred:
+                continue
+            moves = self.completions(slide) if view is self else []
             before_reply = [self.play(move) for move in moves] or [view._passed()]
             found.append(tactics.double_mill(self.board, swing, map(Position.legal_moves, before_reply)))
         return found
