@@ -25,7 +25,13 @@ on_both_screens = pytest.mark.parametrize("page", ["desktop", "phone"], indirect
 
 def visit(page, site, position=START, **fields):
     page.goto(f"{site}#morris?{urlencode({'position': position, **fields})}")
+    expect_ready(page)
     expect(page.locator("#position")).not_to_have_value("")
+
+
+def expect_ready(page):
+    """The board takes no click until the server has described its position."""
+    expect(page.locator("#board-frame[aria-busy=false]")).to_be_visible()
 
 
 def point(page, name):
@@ -34,6 +40,7 @@ def point(page, name):
 
 def pick(page, *names):
     """Click or touch each point. Forced, since a value's badge may lie on it."""
+    expect_ready(page)
     for name in names:
         (point(page, name).tap if page.viewport_size["width"] < 500 else point(page, name).click)(force=True)
 
@@ -43,12 +50,18 @@ def expect_position(page, start, *moves, rules="classic"):
     for move in moves:
         position = position.play(move)
     expect(page.locator("#position")).to_have_value(str(position))
-    drawn = page.locator(".stone").evaluate_all("stones => stones.map(stone => stone.dataset.stone)")
-    occupied = position.white | position.black
-    assert set(drawn) == {name for bit, name in enumerate(position.board.names) if occupied >> bit & 1}
+    stones = [
+        f".stone.{side}[data-stone={name}]"
+        for side, bits in (("white", position.white), ("black", position.black))
+        for bit, name in enumerate(position.board.names)
+        if bits >> bit & 1
+    ]
+    for drawn in (".stone", ",".join(stones) or ".stone"):
+        expect(page.locator("#board-frame[aria-busy=false]").locator(drawn)).to_have_count(len(stones))
 
 
 def paste(page, text):
+    expect(page.locator("#morris")).to_be_visible()
     page.evaluate(
         """text => {
             const clipboardData = new DataTransfer();
@@ -98,16 +111,22 @@ def record(start, moves, **tags):
 def interrupt(page, check, other_tab):
     """Reload, change tab, go back and visit Chase. `check` must find the work each time."""
     check()
+    screen = page.locator(f"#morris[data-screen={page.locator('#morris').get_attribute('data-screen')}]")
+
+    def check_again():
+        expect(screen).to_be_visible()
+        check()
+
     page.reload()
-    check()
+    check_again()
     tab(page, other_tab)
+    expect(screen).to_have_count(0)
     page.go_back()
-    check()
+    check_again()
     page.get_by_role("link", name="Chase").click()
     expect(page.locator("#chase")).to_be_visible()
     page.get_by_role("link", name="Morris").click()
-    expect(page.locator("#morris")).to_be_visible()
-    check()
+    check_again()
 
 
 @contextmanager

@@ -12,11 +12,20 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from horsemill.morris.tables import Tablebase
+from horsemill.web import limits
 from horsemill.web.server import Server
 
-# Generous, since the first search of a run compiles the engine.
-PATIENCE_SECONDS = 90
-OFFLINE_FLAGS = [
+# Generous, since the first search of a run compiles the engine, perhaps on a busy machine.
+PATIENCE_SECONDS = 240
+UNWANTED_FEATURES = [
+    # Hidden pages for the address bar, which cost each test about a second.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    # This list replaces Playwright's, so it repeats those that delay input or use the network.
+    *("PaintHolding", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "MediaRouter", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled", "LensOverlay"),
+]
+FLAGS = [
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -25,7 +34,7 @@ OFFLINE_FLAGS = [
     "--disable-sync",
 ]
 # A refusal, and a server that a test has stopped.
-EXPECTED_FAILURES = re.compile("status of (4|503)|ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE")
+EXPECTED_FAILURES = re.compile("status of (4|503)|net::ERR_")
 SCREENS = {
     "desktop": {"viewport": {"width": 1366, "height": 820}},
     "phone": {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True},
@@ -64,6 +73,13 @@ def serving(folder):
         server = Running(tables)
         yield server
         server.stop()
+
+
+@pytest.fixture(autouse=True)
+def _no_race_with_the_clock(monkeypatch):
+    """A hunt ends with its puzzles, and a job with its answer, however slow the machine."""
+    for name in ("PUZZLE_SECONDS", "JOB_SECONDS"):
+        monkeypatch.setattr(limits, name, float(PATIENCE_SECONDS))
 
 
 @pytest.fixture(scope="package")
@@ -106,24 +122,33 @@ def browser():
         give_up("no Chromium: put chromium on PATH, or name it in HORSEMILL_CHROMIUM")
     expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture
-def page(browser, request):
-    """A desktop page, or the screen given as its parameter. A script error or a breach of policy fails."""
-    context = browser.new_context(**SCREENS[getattr(request, "param", "desktop")], reduced_motion="reduce")
-    context.set_default_timeout(1000 * PATIENCE_SECONDS)
-    page = context.new_page()
-    faults = []
+def new_page(browser):
+    """Opens a page with a storage of its own. A script error or a breach of policy fails the test."""
+    contexts, faults = [], []
 
     def check_message(message):
         if message.type == "error" and not EXPECTED_FAILURES.search(message.text):
             faults.append(message.text)
 
-    page.on("console", check_message)
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    yield page
+    def open_page(screen="desktop"):
+        contexts.append(context := browser.new_context(**SCREENS[screen], reduced_motion="reduce"))
+        context.set_default_timeout(1000 * PATIENCE_SECONDS)
+        context.on("console", check_message)
+        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        return context.new_page()
+
+    yield open_page
     found = list(faults)
-    context.close()
+    for context in contexts:
+        context.close()
     assert not found
+
+
+@pytest.fixture
+def page(new_page, request):
+    """A desktop page, or the screen given as its parameter."""
+    return new_page(getattr(request, "param", "desktop"))

@@ -15,6 +15,7 @@ from morris_page import (
     saved,
     tab,
     visit,
+    without,
 )
 from playwright.sync_api import expect
 
@@ -29,8 +30,8 @@ def points(move):
 
 
 @on_both_screens
-def test_the_explorer_groups_symmetric_moves_and_counts_pasted_games(page, site):
-    visit(page, site)
+def test_the_explorer_groups_symmetric_moves_and_counts_pasted_games(page, server):
+    visit(page, server.address)
     tab(page, "Openings")
     rows = page.locator("#openings-moves tbody tr")
     expect(rows).to_have_count(4)
@@ -38,14 +39,16 @@ def test_the_explorer_groups_symmetric_moves_and_counts_pasted_games(page, site)
     paste(page, '[Result "1-0"]\n\n1. b4 d2 1-0\n\n[Result "0-1"]\n\n1. f4 d6 0-1\n')
     expect(rows.filter(has_text="d6").locator("td").nth(3)).to_have_text("2")
     expect(rows.filter(has_text="d6").locator("td").nth(4)).to_have_text("50%")
-    rows.get_by_role("button", name="d6").click()
+    with without(server, page):
+        rows.get_by_role("button", name="d6").click()
     interrupt(page, lambda: expect_position(page, START, "d6"), "Analyse")
     expect(rows).to_have_count(9)
 
 
-def test_a_repertoire_is_drilled_and_saved(page, site_with_tables):
-    visit(page, site_with_tables, FORK, mode="openings")
-    press(page, "Repertoire for White")
+def test_a_repertoire_is_drilled_and_saved(page, server_with_tables):
+    visit(page, server_with_tables.address, FORK, mode="openings")
+    with without(server_with_tables, page):
+        press(page, "Repertoire for White")
     status = page.locator("#recall-status")
     expect(status).to_have_text("Play the repertoire’s move.")
     pick(page, "c4", "a1")
@@ -60,18 +63,27 @@ def test_a_repertoire_is_drilled_and_saved(page, site_with_tables):
 
 
 @on_both_screens
-def test_an_ending_explains_a_wrong_move_and_is_won(page, site_with_tables, endings):
+def test_an_ending_explains_a_wrong_move_and_is_won(page, new_page, server_with_tables, endings):
     page.add_init_script("Math.random = () => 0")
-    visit(page, site_with_tables)
+    visit(page, server_with_tables.address)
     tab(page, "Endings")
+    page.locator("#endings-name").fill("win three")
+    page.locator("#endings-name").press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("win three")
     page.locator("#endings-name").fill("win 3v3")
     page.locator("#endings-name").press("Enter")
     expect(page.locator("#endings-task")).to_contain_text("Win three against three")
+    expect(page.get_by_role("alert")).to_be_hidden()
     status = page.locator("#endings-status")
     with morris.Tablebase.open(endings) as tables:
         start = morris.ending_drill("win 3v3", tables).position
         expect_position(page, str(start))
-        pick(page, *points(morris.analyze(start, tables).moves[-1].move))
+        elsewhere = new_page()
+        elsewhere.goto(page.url)
+        expect_position(elsewhere, str(start))
+        expect(elsewhere.locator("#analyse")).to_be_visible()
+        with without(server_with_tables, page):
+            pick(page, *points(morris.analyze(start, tables).moves[-1].move))
         interrupt(page, lambda: expect(status).to_contain_text("Try again."), "Analyse")
         position = start
         while not position.is_over():
@@ -83,14 +95,15 @@ def test_an_ending_explains_a_wrong_move_and_is_won(page, site_with_tables, endi
     expect(status).to_contain_text("Won in")
 
 
-def test_the_report_adds_up_pasted_games_and_leads_to_a_lesson(page, site_with_tables):
+def test_the_report_adds_up_pasted_games_and_leads_to_a_lesson(page, server_with_tables):
     name = "<b>Ada</b>"
-    visit(page, site_with_tables)
+    visit(page, server_with_tables.address)
     tab(page, "Report")
     expect(page.get_by_role("button", name="Make the report")).to_be_disabled()
     paste(page, record(MISSED_WIN, "1. g1-g4 g7-b4xg4 0-1", White=name, Black="Bo") * 2)
     page.locator("#report-player").select_option(name)
-    press(page, "Make the report")
+    with without(server_with_tables, page):
+        press(page, "Make the report")
     body = page.locator("#report-body")
     interrupt(page, lambda: expect(body.locator("h2").first).to_have_text(f"{name}: 2 games"), "Analyse")
     expect(body.locator("dd")).to_have_text(["2", "2", "0%", "2", "0"])

@@ -154,6 +154,20 @@ def test_a_bad_address_says_why_and_still_gives_a_board(page, site):
     expect_position(page, START)
 
 
+def test_nothing_can_be_pressed_before_the_work_is_drawn(page, site):
+    held = []
+    page.route("**/morris/record", lambda route: held.append(route))
+    page.goto(f"{site}#morris?moves=d6")
+    while not held:
+        page.wait_for_timeout(20)
+    expect(page.locator("#save-pgn")).to_be_hidden()
+    tab(page, "Set up")
+    held[0].continue_()
+    expect(page.locator("#edit-status")).to_have_text("A legal position.")
+    tab(page, "Analyse")
+    expect_position(page, START, "d6")
+
+
 def test_a_refused_analysis_leaves_no_old_value(page, site_with_tables):
     visit(page, site_with_tables, MISSED_WIN)
     expect(page.locator("#gauge")).to_have_class("gauge proven win")
@@ -202,12 +216,22 @@ def test_a_focused_drop_down_lets_a_move_be_typed(page, site_with_tables):
     expect(page.locator("#play-status")).to_contain_text("You win")
 
 
-def test_an_error_goes_with_the_next_thing_that_works(page, site_with_tables):
+@on_both_screens
+def test_an_error_covers_no_tab_and_goes_with_the_next_thing_that_works(page, site_with_tables):
     visit(page, site_with_tables, ENDING)
     paste(page, "1. d6 d6")
     expect(page.get_by_role("alert")).to_contain_text("d6 is illegal")
+    page.locator("#tab-puzzle").click(trial=True)
     pick(page, "g1", "d1")
     expect(page.get_by_role("alert")).to_be_hidden()
+
+
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_a_phone_on_its_side_shows_the_board_and_the_controls_at_once(page, site_with_tables):
+    page.set_viewport_size({"width": 740, "height": 360})
+    visit(page, site_with_tables, ENDING, mode="play")
+    for shown in ("#tab-edit", "#morris-board", ".steps", "#play-status", "#play-new"):
+        expect(page.locator(shown)).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.parametrize("page", ["phone"], indirect=True)
@@ -230,4 +254,11 @@ def test_a_phone_shows_the_board_and_the_controls_of_each_tab_at_once(page, site
     press(page, "Play from here")
     expect_in_sight(".steps", "#play-status", "#play-new", "#play-review", "#play-level")
     visit(page, site_with_tables, PUZZLE, mode="puzzle")
-    expect_in_sight(".steps", "#puzzle-task", "#puzzle-status", "#puzzle-reveal", "#puzzle-theme")
+    expect_in_sight(".steps", "#puzzle-task", "#puzzle-status", "#puzzle-reveal", "#puzzle-own")
+    tab(page, "Openings")
+    expect_in_sight(".steps", "#openings-moves tbody tr:first-child")
+    tab(page, "Endings")
+    expect_in_sight(".steps", "#endings-task", "#endings-name")
+    assert page.locator("#tabs button").evaluate_all(
+        "tabs => tabs.every(t => t.scrollWidth <= t.clientWidth)"
+    )

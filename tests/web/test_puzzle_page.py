@@ -18,11 +18,9 @@ from morris_page import (
 from playwright.sync_api import expect
 
 from horsemill import morris
-from horsemill.web import limits
 
 
-def test_a_puzzle_from_the_tables(page, client, site_with_tables, monkeypatch):
-    monkeypatch.setattr(limits, "PUZZLE_SECONDS", 80.0)  # The seed ends the hunt, not a slow machine's clock.
+def test_a_puzzle_from_the_tables(page, client, site_with_tables):
     puzzle = client.post(f"{site_with_tables}_page/morris/puzzle", json={"seed": 1}).json()["puzzle"]
     page.goto(f"{site_with_tables}#morris?mode=puzzle&seed=1")
     expect(page.locator("#puzzle-task")).to_have_text(puzzle["task"])

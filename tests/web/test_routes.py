@@ -88,6 +88,13 @@ def test_a_record_s_own_rules_come_before_the_page_s(client, text, chosen, rules
     assert read(client, text, chosen)["games"][0]["rules"] == rules
 
 
+def test_a_bare_list_that_plays_past_the_page_s_limit_is_read_without_it(client):
+    text = f"{ENDING}\n1. g1-d1 g7-d7 2. d1-g1"
+    answer = client.post("/_page/morris/read", params={"quiet_plies": 2}, content=text).json()
+    assert answer["games"][0]["draws"]["quiet_plies"] == 0
+    assert ["play goes on past a draw" in problem for problem in answer["problems"]] == [True]
+
+
 def test_a_stone_in_a_mill_can_be_taken_only_second(client):
     line = {"rules": "tournament", "start": ".WW/BBB/.../W...../.../B../W.. w 5 5"}
     legal = client.post("/_page/morris/view", json=line).json()["legal"]

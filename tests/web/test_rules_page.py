@@ -1,5 +1,6 @@
 """Every rule set, house rules and the draw rules, on the page."""
 
+import random
 import re
 
 import pytest
@@ -32,6 +33,18 @@ def test_two_mills_take_two_stones_under_tournament_rules(page, site):
     expect_position(page, TWO_MILLS, "a7xb6xf6", rules="tournament")
 
 
+def short_win(rules):
+    """The moves of a random game in which the last mover wins. Both sides take a stone when they can."""
+    chance = random.Random(1)
+    while True:
+        game = morris.Game(morris.Position.start(rules))
+        while not game.is_over():
+            moves = game.position.legal_moves()
+            game.push(chance.choice([move for move in moves if len(move.captures) == 1] or moves))
+        if game.result().winner not in (None, game.position.turn) and len(game.moves[-1].captures) < 2:
+            return [str(move) for move in game.moves]
+
+
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 def test_a_game_is_played_saved_reopened_and_reviewed(page, site, rules, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "REVIEW_SECONDS", 0.05)
@@ -51,6 +64,13 @@ def test_a_game_is_played_saved_reopened_and_reviewed(page, site, rules, tmp_pat
     expect(page.locator("#summaries p")).to_have_count(2)
     page.keyboard.press("End")
     expect_position(page, str(game.position), rules=rules)
+    *before, last = short_win(rules)
+    visit(page, site, str(game.start), rules=rules.name, moves=",".join(before), mode="play")
+    expect_position(page, str(game.start), *before, rules=rules)
+    pick(page, *re.findall(r"[a-g]\d", last))
+    expect(page.locator("#play-status")).to_contain_text("You win")
+    ended = morris.Game.parse(saved(page, "Save PGN"))
+    assert (ended.rules, str(ended.moves[-1]), ended.position.is_over()) == (rules, last, True)
 
 
 def test_every_switch_is_offered_and_nonsense_is_refused_by_name(page, site):
@@ -90,7 +110,7 @@ def test_a_barred_swing_is_named_and_refused(page, site):
     expect(page.get_by_role("alert")).to_contain_text("swing-back=no")
 
 
-def test_the_draw_rules_are_settings_that_a_bookmark_keeps(page, site_with_tables):
+def test_the_draw_rules_are_settings_that_a_bookmark_keeps(page, new_page, site_with_tables):
     visit(page, site_with_tables, ENDING, moves="g1-d1,g7-d7")
     page.locator("#rules").click()
     page.get_by_label("Repetitions of a position").fill("1")
@@ -98,14 +118,26 @@ def test_the_draw_rules_are_settings_that_a_bookmark_keeps(page, site_with_table
     press(page, "Cancel")
     choose_rules(page, "Apply to this game", quiet_plies=3, repetitions="")
     expect(page.locator("#count")).to_have_text("2 quiet plies, drawn after 1 more")
-    fresh = page.context.browser.new_page()
+    fresh = new_page()
     fresh.goto(page.url)
     expect_position(fresh, ENDING, "g1-d1", "g7-d7")
     pick(fresh, "d1", "g1")
     expect(fresh.locator("#ending")).to_have_text("1/2-1/2 · 3 plies without a placement or capture")
     game = morris.Game.parse(saved(fresh, "Save PGN"))
     assert (game.repetitions, game.quiet_plies) == (None, 3)
-    fresh.close()
+
+
+def test_the_fen_has_the_count_and_a_game_is_not_kept_past_a_new_limit(page, site_with_tables):
+    visit(page, site_with_tables, ENDING, moves="g1-d1,g7-d7,d1-g1")
+    assert page.locator("#fen").input_value().split()[-2] == "3"
+    page.locator("#rules").click()
+    page.get_by_label("Quiet plies in a row").fill("2")
+    expect(page.locator("#rules-status")).to_contain_text("it would be drawn before move 2 (2 plies")
+    expect(page.locator("#rules-apply")).to_be_disabled()
+    page.get_by_label("Quiet plies in a row").fill("")
+    expect(page.locator("#rules-status")).to_have_text(
+        "On the command line: --rules classic --quiet-plies off"
+    )
 
 
 def test_a_value_holds_for_the_game_as_it_stands(page, site_with_tables):

@@ -150,6 +150,24 @@ def test_exploring_a_resigned_game_keeps_its_result(page, site_with_tables):
     assert [str(node.move) for node in game.root.walk() if node.move] == ["g1-d1", "g1-d1", "g7-d7"]
 
 
+def test_exploring_a_game_that_a_repetition_drew_keeps_its_result(page, site_with_tables):
+    moves = ["g1-d1", "g7-d7", "d1-g1", "d7-g7"] * 2
+    visit(page, site_with_tables, ENDING, moves=",".join(moves))
+    pick(page, "g1", "g4")
+    expect_position(page, ENDING, *moves, "g1-g4")
+    game = morris.Game.parse(saved(page, "Save PGN"))
+    assert (len(game.moves), game.result().score) == (8, "1/2-1/2")
+
+
+def test_no_move_is_decisive_once_the_game_s_end_is_deleted(page, site_with_tables):
+    visit(page, site_with_tables)
+    paste(page, record(MISSED_WIN, "1. g1-g4 g7-b4xg4 0-1"))
+    expect(page.locator("#mistakes button")).to_have_text(["1. g1-g4? · decisive"])
+    page.keyboard.press("End")
+    press(page, "Delete")
+    expect(page.locator("#mistakes button")).to_have_text(["1. g1-g4?"])
+
+
 def test_a_record_s_rules_do_not_reach_the_next_paste(page, site):
     visit(page, site)
     paste(page, "1. 5 13 2. 20 19")
@@ -169,6 +187,31 @@ def test_a_deciding_move_is_shown_even_if_it_is_only_an_inaccuracy(page, site_wi
     visit(page, site_with_tables)
     paste(page, record(MISSED_WIN, "1. g1-g4 g7-b4xg4 0-1"))
     expect(page.locator("#mistakes button")).to_have_text(["1. g1-g4?! · decisive"])
+
+
+def test_where_storage_is_short_the_oldest_undos_go_first(page, site_with_tables):
+    page.add_init_script(
+        """const { setItem } = Storage.prototype;
+        Storage.prototype.setItem = function (key, text) {
+            const others = Object.entries(this).filter(([other]) => other !== key);
+            if (String(others).length + text.length > 50_000) throw new DOMException("full");
+            setItem.call(this, key, text);
+        };"""
+    )
+    visit(page, site_with_tables)
+    comment = " ".join(["{" + "long " * 200 + "}"] * 10)
+    paste(page, record(ENDING, f"1. g1-d1 {comment} g7-d7 2. d1-g1 d7-g7 3. g1-g4 g7-d7 *"))
+    expect(page.locator("#summaries p")).to_have_count(2)
+    page.keyboard.press("End")
+    for _ in range(5):
+        press(page, "Delete")
+    page.reload()
+    press(page, "Undo")
+    expect_moves(page, "g1-d1", "g7-d7")
+    page.reload()
+    paste(page, record(FORK, f"1. d2-c3 {comment * 3} *"))
+    expect_moves(page, "d2-c3")
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 def test_storage_that_is_full_is_told_and_the_address_still_serves(page, site_with_tables):

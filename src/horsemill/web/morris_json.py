@@ -5,8 +5,8 @@ from dataclasses import asdict
 from itertools import permutations
 from typing import Final
 
-from horsemill.errors import LimitError, ParseError
-from horsemill.morris.formats import MAX_NESTING
+from horsemill.errors import InputError, LimitError, ParseError
+from horsemill.morris.formats import MAX_NESTING, move_number
 from horsemill.morris.rules.board import Board
 from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.game import Game
@@ -62,12 +62,18 @@ def read_record(fields: Fields) -> Game:
 
 
 def refit(fields: Fields) -> Game:
-    """A record under the rules and draw rules of its field `under`, if it is legal there."""
+    """A record under the rules and draw rules of its field `under`, if it could be played under them."""
     old, game = read_header(fields), read_header(fields.inner("under"))
     if old.start != Position.start(old.rules):
         game = Game(old.start, rules=game.rules, **asdict(game.draws))
         game.root.quiet_plies = old.root.quiet_plies
-    return _with_content(game, fields)
+    _with_content(game, fields)
+    standing = game.standing(game.root)
+    for ply, move in enumerate(game.moves):
+        if reason := standing.draw():
+            raise InputError(f"it would be drawn before move {move_number(game, ply)} ({reason})")
+        standing = standing.play(move)
+    return game
 
 
 def check_plies(plies: int) -> None:
@@ -101,7 +107,7 @@ def view(game: Game) -> dict[str, object]:
         "board": _shape(board),
         "stones_each": position.rules.stones,
         "position": str(position),
-        "fen": position.fen(),
+        "fen": game.write("fen").strip(),
         "stones": {name: side for side in _SIDES for name in _names(board, points_of(stones[side]))},
         "turn": position.turn,
         "hands": {"white": position.white_in_hand, "black": position.black_in_hand},

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from horsemill.errors import InputError, LimitError
-from horsemill.morris.formats import has_tags, read_pasted
+from horsemill.morris.formats import drop_ignored_draw_rules, has_tags, read_pasted
 from horsemill.morris.rules.draws import DrawRules
 from horsemill.morris.rules.game import Game
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
@@ -35,6 +35,7 @@ def read_records(text: str, chosen: Rules, draws: DrawRules) -> dict[str, object
         raise _advised(reading.errors[0])
     for game in filter(_is_bare, reading.games):
         game.draws = draws
+        drop_ignored_draw_rules(game)
     problems = [str(_advised(error)) for error in reading.errors]
     problems += [warning for game in reading.games for warning in game.warnings]
     if len(problems) > _PROBLEMS_SHOWN:

@@ -16,6 +16,7 @@ from .positions.sketch import board_text as board_text
 from .positions.sketch import draw_diagram as draw_diagram
 from .positions.sketch import status as status
 from .positions.svg import draw_svg as draw_svg
+from .records.played_on import drop_ignored_draw_rules as drop_ignored_draw_rules
 from .records.reader import read_games as read_games
 from .sanmill import Variant as Variant
 from .settings import FULL_BOARD_ACTIONS as FULL_BOARD_ACTIONS

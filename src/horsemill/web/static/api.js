@@ -68,10 +68,12 @@ export const askForFile = (path, body) => send(path, body);
  */
 export class Channel {
   #controller = new AbortController();
+  /** @type {Refusal | null} */
+  #refusal = null;
 
   /** @param {(refusal: Refusal) => void} [onRefusal] the page's notice, if not given */
-  constructor(onRefusal) {
-    this.onRefusal = onRefusal ?? ((refusal) => showError(refusal, this));
+  constructor(onRefusal = showError) {
+    this.onRefusal = onRefusal;
   }
 
   cancel() {
@@ -85,7 +87,7 @@ export class Channel {
    */
   async ask(path, body, onProgress) {
     this.cancel();
-    clearError(this);
+    if (this.#refusal) clearError(this.#refusal);
     const controller = new AbortController();
     this.#controller = controller;
     const { signal } = controller;
@@ -96,7 +98,8 @@ export class Channel {
       return signal.aborted ? null : answer;
     } catch (error) {
       if (signal.aborted) return null;
-      this.onRefusal(error instanceof Refusal ? error : new Refusal({ error: String(error) }));
+      this.#refusal = error instanceof Refusal ? error : new Refusal({ error: String(error) });
+      this.onRefusal(this.#refusal);
       return null;
     } finally {
       controller.abort();

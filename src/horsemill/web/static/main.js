@@ -7,7 +7,7 @@ import { MorrisPage } from "./morris/page.js";
 import { clearError, showError } from "./notice.js";
 import { showNoState } from "./state.js";
 
-/** @typedef {{open(fields: URLSearchParams): void, close(): void}} Page */
+/** @typedef {{open(fields: URLSearchParams): void | Promise<void>, close(): void}} Page */
 
 /** @type {Record<string, () => Promise<Page>>} */
 const makers = { morris: MorrisPage.create, chase: ChasePage.create };
@@ -15,10 +15,11 @@ const makers = { morris: MorrisPage.create, chase: ChasePage.create };
 const pages = {};
 /** @type {Page | null} */
 let shown = null;
+let visits = 0;
 
 async function route() {
   const { name, fields } = readAddress();
-  const { hash } = location;
+  const visit = ++visits;
   clearError();
   shown?.close();
   showNoState();
@@ -27,11 +28,14 @@ async function route() {
     part(other).hidden = other !== name;
     part(`to-${other}`).ariaCurrent = other === name ? "page" : null;
   }
+  // Until the work is drawn, the controls would take a click and do nothing.
+  part(name).classList.add("opening");
   pages[name] ??= makers[name]();
   const page = await pages[name];
-  if (location.hash !== hash) return;
+  if (visit !== visits) return;
   shown = page;
-  page.open(fields);
+  await page.open(fields);
+  if (visit === visits) part(name).classList.remove("opening");
 }
 
 // A button that kept the focus after a click would take the space bar, and be pressed again by it.

@@ -2,7 +2,7 @@
 
 import { capital, fill, html, onClick, part } from "./dom.js";
 
-/** Whoever showed the error that is up. @type {unknown} */
+/** Whoever showed the error that is up, or else the error itself. @type {unknown} */
 let owner;
 
 /** Text with its `commands` set as code. @param {string} text */
@@ -13,7 +13,7 @@ export const withCode = (text) =>
 export const sentence = (text) => (/^[a-z]+[ :,]/.test(text) ? capital(text) : text);
 
 /** @param {string | Error} reason @param {unknown} [by] who may take it down again */
-export function showError(reason, by) {
+export function showError(reason, by = reason) {
   owner = by;
   fill(part("notice-text"), ...withCode(sentence(reason instanceof Error ? reason.message : reason)));
   part("notice").hidden = false;

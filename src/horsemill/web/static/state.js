@@ -6,7 +6,7 @@
  */
 
 import { fill, find, inField, onClick, part } from "./dom.js";
-import { recall, rivalOf, store } from "./storage.js";
+import { recall, rivalOf, SPARE, store } from "./storage.js";
 
 const MOST_UNDOS = 20;
 const OFFER_MS = 8000;
@@ -31,7 +31,7 @@ export class State {
     this.onChange = onChange;
     /** @type {T} */
     this.value = { ...initial, ...recall(name) };
-    this.#earlier = recall(`${name}.undo`) ?? { undo: [], redo: [] };
+    this.#earlier = recall(name + SPARE) ?? { undo: [], redo: [] };
   }
 
   /** Makes this the screen that is drawn on a change, and that Undo and Redo act on. */
@@ -81,8 +81,12 @@ export class State {
     this.#earlier[way] = [...this.#earlier[way], { act, value }].slice(-MOST_UNDOS);
   }
 
+  /** Where room is short, the latest acts are the ones kept. */
   #storeEarlier() {
-    store(`${this.#key}.undo`, this.#earlier, { spare: true });
+    const { undo, redo } = this.#earlier;
+    for (let most = MOST_UNDOS; most > 0; most >>= 1) {
+      if (store(this.#key + SPARE, { undo: undo.slice(-most), redo: redo.slice(-most) })) break;
+    }
     if (shown === this) this.#drawButtons();
   }
 

@@ -8,9 +8,8 @@ import { clearError, showError } from "./notice.js";
 const PREFIX = "horsemill.1.";
 const SHELVES = /** @type {const} */ (["sessionStorage", "localStorage"]);
 const UNKEPT = "The browser has no room to keep this work, or forbids it. Save it before you leave the page.";
-
-/** The keys whose spare values may make room for others. @type {Set<string>} */
-const spares = new Set();
+/** The ending of the keys whose values may go to make room for others. */
+export const SPARE = ".undo";
 
 /** @param {string} key @returns {any} null if nothing readable is kept */
 export function recall(key) {
@@ -33,20 +32,23 @@ export function rivalOf(key) {
   }
 }
 
-/** @param {string} key @param {unknown} value @param {{spare?: boolean}} options spare: may go if room is short */
-export function store(key, value, { spare = false } = {}) {
+/** Says whether the value was kept. A spare one takes only the room that is free. @param {string} key @param {unknown} value */
+export function store(key, value) {
   const text = JSON.stringify(value);
-  if (spare) spares.add(key);
-  const kept = SHELVES.map((shelf) => put(shelf, key, text) || put(shelf, key, text, spares)).every(Boolean);
-  if (kept) clearError(key);
-  else if (!spare) showError(UNKEPT, key);
+  const isSpare = key.endsWith(SPARE);
+  const kept = SHELVES.map((shelf) => put(shelf, key, text) || (!isSpare && put(shelf, key, text, true)));
+  if (kept.every(Boolean)) clearError(key);
+  else if (!isSpare) showError(UNKEPT, key);
+  return kept.every(Boolean);
 }
 
-/** @param {typeof SHELVES[number]} shelf @param {string} key @param {string} text @param {Iterable<string>} dropped */
-function put(shelf, key, text, dropped = []) {
+/** @param {typeof SHELVES[number]} name @param {string} key @param {string} text */
+function put(name, key, text, makeRoom = false) {
   try {
-    for (const other of dropped) window[shelf].removeItem(PREFIX + other);
-    window[shelf].setItem(PREFIX + key, text);
+    const shelf = window[name];
+    const spares = Object.keys(shelf).filter((other) => other.startsWith(PREFIX) && other.endsWith(SPARE));
+    for (const spare of makeRoom ? spares : []) shelf.removeItem(spare);
+    shelf.setItem(PREFIX + key, text);
     return true;
   } catch {
     return false;

@@ -24,10 +24,11 @@ export class Desk {
   screens = new Map();
   /** The position on the board, once the server has described it. @type {View | null} */
   view = null;
+  /** Whether a screen is on show. */
+  isOpen = false;
   /** @type {Recent<View>} */
   #views = new Recent();
   #viewing = new Channel();
-  #isOpen = false;
 
   /** @param {Setup} setup @param {() => void} onDraw */
   constructor(setup, onDraw) {
@@ -70,8 +71,8 @@ export class Desk {
 
   /** @param {string} name */
   show(name) {
-    if (this.#isOpen && name === this.screen.name) return;
-    if (this.#isOpen) clearError();
+    if (this.isOpen && name === this.screen.name) return;
+    if (this.isOpen) clearError();
     this.close();
     const screen = this.screens.get(name) ?? this.study;
     this.screen = screen;
@@ -83,12 +84,12 @@ export class Desk {
     screen.state.show();
     scrollTo({ top: 0 });
     screen.enter(this.view);
-    this.#isOpen = true;
+    this.isOpen = true;
     this.draw();
   }
 
   close() {
-    this.#isOpen = false;
+    this.isOpen = false;
     this.edits.cancel();
     this.#viewing.cancel();
     this.screen.leave();
@@ -111,6 +112,16 @@ export class Desk {
     return this.study.state.value.games.map(({ record }) => record).filter(({ turns }) => turns.length);
   }
 
+  /** How many of those games each name played, the most first. */
+  players() {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const name of this.games().flatMap(({ tags }) => [tags?.White, tags?.Black])) {
+      if (name && name !== "?") counts.set(name, (counts.get(name) ?? 0) + 1);
+    }
+    return new Map([...counts].sort((one, other) => other[1] - one[1]));
+  }
+
   /** An empty board under the chosen rules. */
   newGame() {
     return Game.from(this.chosen);
@@ -130,7 +141,7 @@ export class Desk {
   }
 
   draw() {
-    if (!this.#isOpen) return;
+    if (!this.isOpen) return;
     const { screen } = this;
     const { game } = screen;
     const view = (game && this.#views.get(game.line())) ?? null;

@@ -6,7 +6,7 @@
  */
 
 import { addressOf, writeAddress } from "../address.js";
-import { ask } from "../api.js";
+import { ask, Channel } from "../api.js";
 import { find, inField, part } from "../dom.js";
 import { recall } from "../storage.js";
 import { Desk } from "./desk.js";
@@ -19,6 +19,7 @@ export class MorrisPage {
   #typed = find("typed-move", HTMLInputElement);
   /** The screen and place of the history's current entry, once the page has written it. @type {string | null} */
   #written = null;
+  #bookmarks = new Channel();
   /** Counts the addresses left, so that a slow one cannot take over from the next. */
   #visit = 0;
 
@@ -45,18 +46,20 @@ export class MorrisPage {
     if (isOwn) screen.returnTo(entry.place);
     else if (saysMore && isNew) {
       const visit = this.#visit;
-      const game = await readBookmark(fields, desk, entry);
+      const game = await readBookmark(fields, entry, desk.setup, this.#bookmarks);
       if (visit !== this.#visit) return;
       // In version 0.1 all tabs shared one game, so the one behind any tab may be a study.
       const mayBeStudy = screen !== desk.study && (entry?.record || screen.name === "edit");
       if (game?.root.children.length && mayBeStudy) desk.study.add([game]);
       if (game) screen.adopt(game, fields);
     }
-    desk.show(screen.name);
+    // The screen may have handed the game to another, or the user may have chosen a tab meanwhile.
+    if (!desk.isOpen) desk.show(screen.name);
   }
 
   close() {
     this.#visit++;
+    this.#bookmarks.cancel();
     this.desk.close();
   }
 

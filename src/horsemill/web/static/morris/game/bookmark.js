@@ -3,7 +3,7 @@
 import { Game } from "./game.js";
 import { movesOf } from "./tree.js";
 
-/** @import {Desk} from "../desk.js" */
+/** @import {Channel} from "../../api.js" */
 /** @import {Draws, GameRecord, Settings, Setup} from "../types.js" */
 
 /** @type {(keyof Draws)[]} */
@@ -31,21 +31,22 @@ export function gameFields({ header, current }, setup) {
 
 /**
  * The game of an address, or null if the server refuses it.
- * @param {URLSearchParams} fields @param {Desk} desk
+ * @param {URLSearchParams} fields
  * @param {{record?: GameRecord, review?: object | null} | null} entry what version 0.1 kept in the history beside
  *   the address: the whole record, and a review that did not heed the draw rules and is therefore made again
+ * @param {Setup} setup @param {Channel} channel
  */
-export async function readBookmark(fields, desk, entry) {
+export async function readBookmark(fields, entry, setup, channel) {
   const moves = fields.get("moves")?.toLowerCase().split(",").filter(Boolean) ?? [];
   const ply = fields.get("ply") ?? String(moves.length);
   const given = entry?.record ?? {
-    rules: fields.get("rules") ?? desk.setup.usual.rules,
+    rules: fields.get("rules") ?? setup.usual.rules,
     start: fields.get("position"),
     draws: Object.fromEntries(DRAW_FIELDS.map((name) => [name, fields.get(name)])),
     turns: moves.map((move) => ({ move })),
   };
   /** @type {GameRecord | null} */
-  const record = await desk.edits.ask("/_page/morris/record", given);
+  const record = await channel.ask("/_page/morris/record", given);
   if (!record) return null;
   const game = Game.from(record).with({ reviewing: Boolean(entry?.review) });
   const line = (game.root.find(moves) ?? game.end).path();

@@ -28,6 +28,9 @@ export class Game {
     this.current = this.root.descend(kept.at);
     /** The last ply of the main line. */
     this.end = this.root.onward().at(-1) ?? this.root;
+    /** Whether the review is of this very main line. */
+    this.isReviewed =
+      this.end.depth === kept.review?.moves.length && this.reviewed().length === this.end.depth;
   }
 
   /** @param {KeptGame} kept */

@@ -95,5 +95,6 @@ function isForField({ target, clipboardData }) {
 /** @param {string} route @param {string} name @param {object} [body] */
 function save(route, name, body) {
   if (!body) return;
+  clearError();
   askForFile(`/_page/morris/${route}`, body).then((content) => download(name, content), showError);
 }

@@ -8,7 +8,8 @@ import { sentence } from "../../notice.js";
 /** @import {Desk} from "../desk.js" */
 /** @import {GameRecord, Header, RuleSet, Settings} from "../types.js" */
 
-const DRAW_RULES = /** @type {const} */ (["repetitions", "quiet_plies", "ending_quiet_plies"]);
+const DRAW_OPTIONS = /** @type {const} */ (["repetitions", "quiet_plies"]);
+const DRAW_RULES = /** @type {const} */ ([...DRAW_OPTIONS, "ending_quiet_plies"]);
 
 export class RulesDialog {
   #dialog = find("rules-dialog", HTMLDialogElement);
@@ -102,7 +103,7 @@ export class RulesDialog {
     if (!ruleSet) return;
     const { header } = ruleSet;
     this.#offer(header, null);
-    this.#say(`On the command line: --rules ${header.rules}`);
+    this.#say(`On the command line: ${optionsOf(header, this.desk.setup.usual)}`);
     if (!screen.refit || !screen.game) return;
     /** @type {Settings} */
     const under = { rules: header.rules, draws: header.draws };
@@ -146,4 +147,11 @@ export class RulesDialog {
   #field(name) {
     return /** @type {HTMLInputElement} */ (this.#form.elements.namedItem(name));
   }
+}
+
+/** @param {Header} header @param {Header} usual */
+function optionsOf({ rules, draws }, usual) {
+  const changed = DRAW_OPTIONS.filter((name) => draws[name] !== usual.draws[name]);
+  const options = changed.map((name) => `--${name.replace("_", "-")} ${draws[name] || "off"}`);
+  return [`--rules ${rules}`, ...options].join(" ");
 }

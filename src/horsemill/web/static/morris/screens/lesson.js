@@ -50,8 +50,7 @@ export class Lesson extends Screen {
 
   /** A bookmark has the line alone, and no lesson. @param {Game} game */
   adopt(game) {
-    this.change({ game: null });
-    this.desk.study.adopt(game);
+    this.desk.handOver(this.tab, game);
   }
 
   enter() {

@@ -85,7 +85,7 @@ export class Mistakes extends Screen {
   draw() {
     const { puzzles, index, finished, status, player, collecting } = this.state.value;
     const puzzle = puzzles.at(index);
-    const names = [...new Set([player, ...this.#players().keys()])].filter(Boolean);
+    const names = [...new Set([player, ...this.desk.players().keys()])].filter(Boolean);
     const options = names.map((value) => html("option", { value }, value));
     fill(this.#player, html("option", { value: "" }, "Both sides"), ...options).value = player;
     fill(part("own-task"), puzzle?.task);
@@ -104,19 +104,9 @@ export class Mistakes extends Screen {
     this.desk.table.show(view, { movable: true, spoilers: this.state.value.finished });
   }
 
-  /** How many of the open games each name played. */
-  #players() {
-    /** @type {Map<string, number>} */
-    const games = new Map();
-    for (const name of this.desk.games().flatMap(({ tags }) => [tags?.White, tags?.Black])) {
-      if (name && name !== "?") games.set(name, (games.get(name) ?? 0) + 1);
-    }
-    return games;
-  }
-
   /** The one player with the most games, who is likely the user. */
   #regular() {
-    const [first, second] = [...this.#players()].sort((a, b) => b[1] - a[1]);
+    const [first, second] = this.desk.players();
     return first && first[1] > (second?.[1] ?? 0) ? first[0] : "";
   }
 

@@ -17,7 +17,7 @@ export class ReviewPanel {
   #graph = find("graph", SVGSVGElement);
   #progress = find("review-progress", HTMLProgressElement);
   #channel = new Channel((refusal) => {
-    showError(refusal, this.#channel);
+    showError(refusal);
     this.study.keep(this.study.game.with({ reviewing: false }));
   });
   /** The game under review, while the server works on it. */
@@ -55,7 +55,7 @@ export class ReviewPanel {
     const pending = reviewing && plies > 0 ? `${id} ${JSON.stringify(game.header)}` : "";
     if (pending !== this.#pending) this.#pursue(pending, game);
     const judged = game.reviewed();
-    const complete = plies > 0 && judged.length === plies && plies === review?.moves.length;
+    const complete = game.isReviewed;
     const turns = this.#turningPoints(judged);
     this.#progress.hidden = !pending;
     part("review-start").hidden = complete || Boolean(pending);
@@ -95,9 +95,10 @@ export class ReviewPanel {
     return judged.filter(({ judgement, ply }) => judgement === "mistake" || this.#roleOf(ply.depth));
   }
 
-  /** @param {number} depth */
+  /** A move has its role in the game that was reviewed, and none once that game has another end. @param {number} depth */
   #roleOf(depth) {
-    const { review } = this.study.game.kept;
+    const { kept, isReviewed } = this.study.game;
+    const review = isReviewed ? kept.review : null;
     if (depth === review?.draw?.allowed_ply) return "allows the draw";
     return depth === review?.deciding_ply && "decisive";
   }

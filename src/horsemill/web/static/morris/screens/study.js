@@ -105,7 +105,10 @@ export class Study extends Screen {
 
   /** @param {string} move */
   play(move) {
-    this.keep(this.game.explore([move]));
+    const { game } = this;
+    // A draw by repetition or the count is a result too, though the board still has moves.
+    const ending = game.current === game.end && !game.hasResult && this.desk.view?.ending;
+    this.keep((ending ? game.tagged({ Result: ending.result }) : game).explore([move]));
     return true;
   }
 
