@@ -68,9 +68,9 @@ def test_a_slide_may_be_spaced_or_broken():
 
 def test_names_in_latin_1_and_tags_in_upper_case():
     game = Game.parse(
-        f'[WHITE "Zoë \\"Z\\" \\\\"]\n[RULES "NO-FLYING"]\n[RESULT "0-1"]\n{MOVES}'.encode("latin-1")
+        f'[WHITE "Zoë Müller \\"Z\\" \\\\"]\n[RULES "NO-FLYING"]\n[RESULT "0-1"]\n{MOVES}'.encode("latin-1")
     )
-    assert (game.tags["White"], game.rules, game.result().score) == ('Zoë "Z" \\', NO_FLYING, "0-1")
+    assert (game.tags["White"], game.rules, game.result().score) == ('Zoë Müller "Z" \\', NO_FLYING, "0-1")
 
 
 def test_comments_glyphs_and_variations():
