@@ -1,6 +1,7 @@
 """Settings for every test: the same examples on each run, and no contact with the user's own data."""
 
 import os
+import signal
 
 import platformdirs
 import pytest
@@ -15,6 +16,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# Under nohup or in the background these are ignored, and the programs that we stop would inherit that.
+for name in ("SIGHUP", "SIGINT"):
+    if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+        signal.signal(getattr(signal, name), lambda *_: None)
 
 _FULL_TABLES = os.environ.get("HORSEMILL_TABLES")
 

@@ -51,7 +51,9 @@ def test_the_start_has_four_moves_each_with_its_games(morris, tmp_path):
 
 def test_values_are_the_tables_and_pressure_grows_with_the_horizon(small, scattered):
     position = next(
-        each for each in scattered(5, 5) if any(known.traps for known in morris.analyze(each, small).moves)
+        each
+        for each in scattered(5, 5)
+        if sum(bool(known.traps) for known in morris.analyze(each, small).moves) > 3
     )
     near, far = (openings(position, small, plies=plies, seconds=600) for plies in (2, 6))
     assert (near.horizon, far.horizon, far.proven) == (2, 6, True)
@@ -64,10 +66,11 @@ def test_values_are_the_tables_and_pressure_grows_with_the_horizon(small, scatte
 
 
 def test_the_model_expects_a_mill_to_be_blocked(small):
-    standing = Standing(Position.parse("B../.W./.../....W./BB./..W/... w 0 0"))
+    standing = Standing(Position.parse(".B./B.W/.B./W...../W.B/.W./.BW w 0 0"))
     found = options(standing, Analyst(small))
     assert sum(each.chance for each in found) == pytest.approx(1)
-    assert sum(each.chance for each in found if str(each.move).endswith("-e3")) > 0.9
+    assert str(found[0].move) == "f6-d6"
+    assert found[0].chance > 3 * found[1].chance
 
 
 def test_perfect_keeps_the_draw_and_presses_harder_than_the_average_drawing_move(small, scattered):

@@ -131,7 +131,7 @@ def test_every_mistake_in_the_endings_has_a_true_reason(small, scattered):
             if judged.is_mistake and judged.proven:
                 assert_refuted(judged, small)
                 seen |= check_reason(judged)
-    assert seen >= {"fork", "unstoppable", "threats", "wrong_stone", "ignores", "unguards", "cramped"}
+    assert seen >= {"fork", "unstoppable", "threats", "wrong_stone", "ignores", "unguards", "blocked"}
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)

@@ -36,6 +36,9 @@ class GameReport(Report):
         black = listed(self.black_start) if "black" in self.game.sides else None
         return self.game.with_starts(listed(self.white_start), black)
 
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"game": _game_fields(self.started)}
+
 
 def odds_fields(odds: Odds) -> dict[str, Any]:
     fields = {key: _plain(float(getattr(odds, key))) for key in _ODDS_KEYS}
