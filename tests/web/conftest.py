@@ -16,7 +16,7 @@ from horsemill.web import limits
 from horsemill.web.server import Server
 
 # Generous, since the first search of a run compiles the engine, perhaps on a busy machine.
-PATIENCE_SECONDS = 240
+PATIENCE_SECONDS = 120
 UNWANTED_FEATURES = [
     # Hidden pages for the address bar, which cost each test about a second.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),

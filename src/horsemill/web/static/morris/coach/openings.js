@@ -14,7 +14,7 @@ import { Recall } from "./recall.js";
 /** @typedef {{games: number, share: number | null}} Score */
 /** @typedef {Evaluation & {move: string, group: string[], pressure: number | null, record: Score | null}} Row */
 /** @typedef {{moves: Row[], horizon: number, proven: boolean}} Explored */
-/** @typedef {{game: KeptGame | null}} Exploring */
+/** @typedef {{game: KeptGame | null, brought: boolean}} Exploring `brought`: the user gave its start */
 
 /** @extends {Screen<Exploring>} */
 export class Openings extends Screen {
@@ -27,7 +27,7 @@ export class Openings extends Screen {
 
   /** @param {Desk} desk */
   constructor(desk) {
-    super(desk, "openings", { game: null });
+    super(desk, "openings", { game: null, brought: false });
     const learn = (/** @type {Side} */ colour, /** @type {string} */ label) =>
       button(() => this.#learn(colour), { "aria-label": `Repertoire for ${label}` }, label);
     const choices = [
@@ -39,7 +39,7 @@ export class Openings extends Screen {
   }
 
   get isBlank() {
-    return !this.game?.root.children.length;
+    return !this.state.value.brought && !this.game?.root.children.length;
   }
 
   enter() {
@@ -52,7 +52,8 @@ export class Openings extends Screen {
 
   /** @param {Game} game */
   adopt(game) {
-    this.change({ game: game.kept }, !this.isBlank && "Began another opening");
+    const brought = !this.desk.isChosen(game.header);
+    this.change({ game: game.kept, brought }, !this.isBlank && "Began another opening");
   }
 
   /** The games are counted here, and kept in Analyse. @param {Game[]} games */
