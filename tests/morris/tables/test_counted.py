@@ -78,6 +78,26 @@ def test_a_search_that_counts_agrees_at_every_count(tmp_path):
     assert changed
 
 
+def test_the_search_of_the_placing_phase_gives_what_its_tables_would(tmp_path, monkeypatch):
+    rules, limit, chance = Rules("classic,stones=4"), 6, random.Random(0)
+    subspaces = [Subspace(*numbers, rules) for numbers in [(3, 3, 1, 0), (2, 3, 1, 0), (2, 2, 1, 1)]]
+    positions = [random_position(subspace, chance) for subspace in subspaces * 60]
+    stored = morris.solve(tmp_path, rules=rules, quiet_plies=limit)
+    tables = Tablebase.open(tmp_path)
+    expected = [tables.probe_counted(position, limit) for position in positions]
+    assert any(
+        each.value != tables.probe(position).value for position, each in zip(positions, expected, strict=True)
+    )
+
+    monkeypatch.setattr("horsemill.morris.tables.format.subspace._SHORTEST_SEARCHED_LIMIT", limit)
+    shutil.rmtree(tmp_path / "quiet-6")
+    tables = Tablebase.open(tmp_path)
+    assert not tables.covers(positions[0], limit)
+    assert morris.solve(tmp_path, rules=rules, quiet_plies=limit).bytes < stored.bytes
+    assert tables.covers(positions[0], limit)
+    assert [tables.probe_counted(position, limit) for position in positions] == expected
+
+
 def test_the_longest_wait_for_a_capture_is_as_long_as_the_census_says(under_twenty):
     censuses = under_twenty.census(quiet_plies=20)
     assert max(census.longest_plies for census in censuses) == 20

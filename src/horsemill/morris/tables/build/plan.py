@@ -10,7 +10,6 @@ from horsemill.morris.tables.format.subspace import RING_BOARDS, Subspace
 
 # Measured: nanoseconds of CPU for a position, and bytes on disk for one, rounded up.
 _COST = {"retrograde": 70, "one ply": 16, "dense": 2000}
-_COST_UNDER_A_LIMIT = 0.6
 _STORED_BYTES = 0.47
 _BLANKED_BYTES = 0.25
 _SCRATCH_BYTES = 0.5
@@ -31,8 +30,7 @@ class Step:
 
     @property
     def cost(self) -> float:
-        share = _COST_UNDER_A_LIMIT if self.outputs[0].quiet_plies else 1
-        return share * _COST[self.method] * sum(map(table_bytes, self.outputs))
+        return _COST[self.method] * sum(map(table_bytes, self.outputs))
 
     @property
     def arena(self) -> int:

@@ -44,7 +44,8 @@ def all_subspaces(rules: Rules, stones: int | None = None, quiet_plies: int | No
     found = list(_sliding(rules, stones or rules.stones))
     if stones is None and not rules.slide_early:
         found += _placing(rules)
-    return [subspace._replace(quiet_plies=quiet_plies) for subspace in found]
+    limited = (subspace._replace(quiet_plies=quiet_plies) for subspace in found)
+    return [subspace for subspace in limited if subspace.has_file]
 
 
 def _sliding(rules: Rules, stones: int) -> Iterator[Subspace]:
@@ -84,4 +85,4 @@ def subspace_named(file_name: str, quiet_plies: int | None) -> Subspace | None:
         return None
     subspace = Subspace(mover, other, mover_hand, other_hand, rules, quiet_plies)
     fits = all(FEWEST_STONES <= total <= rules.stones for total in subspace.totals)
-    return subspace if fits and subspace.file_name == file_name else None
+    return subspace if fits and subspace.has_file and subspace.file_name == file_name else None

@@ -19,6 +19,7 @@ RING_BOARDS = (NINE, TWELVE)
 FLYING = "flying"
 
 _FIRST_SEARCHED_PLY = 12  # Counted in stones placed. The tables before it are small.
+_SHORTEST_SEARCHED_LIMIT = 100
 _FIRST_BLANKED_PLY = 15
 
 
@@ -92,10 +93,18 @@ class Subspace(NamedTuple):
         return self.rules.slide_early or self.mover_in_hand - self.other_in_hand in (0, 1)
 
     @property
+    def has_file(self) -> bool:
+        """Under a long limit the placing phase has none: a search values the few wins that are longer."""
+        is_long = self.quiet_plies is not None and self.quiet_plies >= _SHORTEST_SEARCHED_LIMIT
+        return self.sliding or not is_long or self.board not in RING_BOARDS
+
+    @property
     def stored(self) -> bool:
         """Whether the file holds values. From a sliding subspace without, every move leads to one with."""
         if self.board not in RING_BOARDS:
             return True
+        if not self.has_file:
+            return False
         if self.sliding:
             return (self.totals[0], self.mover) <= (self.totals[1], self.other)
         return self._placed < _FIRST_SEARCHED_PLY or (self._placed % 2 == 1 and self.in_hand > 1)
@@ -144,6 +153,8 @@ class Subspace(NamedTuple):
 
     def witness(self) -> "Subspace":
         """The subspace whose file, by being there, shows that all which this one leads to was built."""
+        if not self.has_file:
+            return Subspace(min(self.totals), max(self.totals), 0, 0, self.rules, self.quiet_plies)
         return self.opposite if self.sliding and not self.stored else self
 
     @property

@@ -18,14 +18,17 @@ class CountedLookAhead:
         return self._found[key]
 
     def _search(self, stage: Stage, mover: int, other: int) -> int:
+        enough = codes.WON_IN_ONE
         if not stage.subspace.sliding:
             code = self._unlimited.code(stage.unlimited, mover, other)
             if code == codes.DRAWN or codes.plies_of(code) <= self._limit:
                 return codes.usual(code, sliding=False)
+            if code < codes.DRAWN:
+                enough = codes.DRAWN  # A limit turns no loss into a win.
         best = codes.LOST
         for move in likely_first(stage, mover, other, None):
             later = self.code(stage.after(move), other ^ move.taken, mover ^ move.touched)
             best = max(best, codes.counted_earlier(later, move.quiet, self._limit))
-            if best == codes.WON_IN_ONE:
+            if best == enough:
                 break
         return best

@@ -80,7 +80,8 @@ class Tablebase:
 
     def covers(self, position: Position, quiet_plies: int | None = None) -> bool:
         """Whether the position is finished or its table was built. Probing a deleted or damaged one fails."""
-        return position.is_over() or self._shelf.built(Subspace.of(position, quiet_plies).witness())
+        witnesses = (Subspace.of(position, limit).witness() for limit in {None, quiet_plies})
+        return position.is_over() or all(map(self._shelf.built, witnesses))
 
     def probe(self, position: Position) -> Outcome:
         """The value for the side to move, and the plies to the end."""
