@@ -22,8 +22,9 @@ _Known = TypeVar("_Known", bound=Evaluation)
 UNPROVEN = "unproven"
 #: The probes that one question may spend on a search round repetitions, or round a missing table.
 EFFORT = 4_000
-#: A distance is worth less effort than a value.
+#: A distance is worth less effort than a value, and at most twice what it took to announce one.
 _DISTANCE_SHARE = 8
+_MOST_FOR_A_DISTANCE = 2 * EFFORT // _DISTANCE_SHARE
 #: The estimate of a win that the draw rules may yet spoil, if the count leaves it ample time.
 _LIKELY_WIN = 0.9
 
@@ -91,6 +92,7 @@ class Valuation:
         self.standing = standing
         self._tables = tables
         self._effort = effort
+        self._distance_share = max(_DISTANCE_SHARE, effort // _MOST_FOR_A_DISTANCE)
         self._to_capture = to_capture
         self._stop = stop
         self._seeks_distance = True
@@ -200,7 +202,7 @@ class Valuation:
     def _searched(
         self, node: Node, outcome: Outcome, left: float, effort: int, is_measured: bool = True
     ) -> Evaluation:
-        detours, lesser_effort = self._detours, effort // _DISTANCE_SHARE
+        detours, lesser_effort = self._detours, effort // self._distance_share
         keeps_distance = detours.keeps_distance(node, left, lesser_effort * self._seeks_distance)
         is_won = keeps_distance or detours.is_won(node, left, effort)
         if is_won is None:

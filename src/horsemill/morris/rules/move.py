@@ -69,7 +69,7 @@ class Move:
     @property
     def taken(self) -> int:
         """The set of the captures."""
-        return mask_of(self.captures)
+        return mask_of(self.captures) if self.captures else 0
 
     @property
     def quiet(self) -> bool:

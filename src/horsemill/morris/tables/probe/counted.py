@@ -5,11 +5,15 @@ from horsemill.morris.tables.probe.lookahead import LookAhead, Stage, likely_fir
 
 
 class CountedLookAhead:
-    """One search. It is short, since a limit changes only long wins, and few of those."""
+    """The search is short, since a limit changes only long wins, and few of those."""
 
     def __init__(self, limit: int) -> None:
         self._limit, self._unlimited = limit, LookAhead()
         self._found: dict[tuple[int, int, int], int] = {}
+
+    @property
+    def remembered(self) -> int:
+        return len(self._found) + self._unlimited.remembered
 
     def code(self, stage: Stage, mover: int, other: int) -> int:
         key = mover, other, stage.subspace.in_hand << 4 | stage.subspace.mover_in_hand

@@ -25,7 +25,7 @@ class Stage:
         self._after: dict[int, Stage] = {}
 
     def after(self, move: Move) -> "Stage":
-        kind = 2 * move.taken.bit_count() + (move.origin is None)
+        kind = 2 * len(move.captures) + (move.origin is None)
         if kind not in self._after:
             self._after[kind] = Stage(self.subspace.after(move.origin is None, kind // 2), self._reader)
         return self._after[kind]
@@ -36,11 +36,18 @@ class Stage:
 
 
 class LookAhead:
-    """One search. It remembers its results, since stones placed in another order give the same position."""
+    """It remembers its results, since stones placed in another order give the same position.
+
+    Threads may share it: whichever writes last, the bounds are true.
+    """
 
     def __init__(self) -> None:
         self._bounds: dict[tuple[int, int, Subspace], tuple[int, int]] = {}
         self._last_best: dict[int, Move] = {}
+
+    @property
+    def remembered(self) -> int:
+        return len(self._bounds)
 
     def code(self, stage: Stage, mover: int, other: int) -> int:
         return stage.stored_code(mover, other) or self._search(stage, mover, other, LOST - 1, WON_IN_ONE + 1)

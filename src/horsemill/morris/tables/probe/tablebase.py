@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _Answer = TypeVar("_Answer")
+_MOST_REMEMBERED = 50_000
 
 
 class Tablebase:
@@ -46,6 +47,7 @@ class Tablebase:
         self._folder = tables_folder(folder)
         self._shelf = Shelf(self._folder)
         self._stages: dict[Subspace, Stage] = {}
+        self._searches: dict[tuple[Rules, int | None], LookAhead | CountedLookAhead] = {}
 
     @classmethod
     def open(cls, folder: Folder = None) -> Self:
@@ -60,6 +62,7 @@ class Tablebase:
         """Free the cached blocks."""
         self._shelf.clear()
         self._stages.clear()
+        self._searches.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -150,6 +153,13 @@ class Tablebase:
             self.close()
         return question()
 
+    def _search(self, rules: Rules, limit: int | None) -> LookAhead | CountedLookAhead:
+        """The probes of one game search much the same positions, so a search is kept until it is large."""
+        search = self._searches.get((rules, limit))
+        if search is None or search.remembered > _MOST_REMEMBERED:
+            search = self._searches[rules, limit] = LookAhead() if limit is None else CountedLookAhead(limit)
+        return search
+
     def _stage(self, subspace: Subspace) -> Stage:
         return self._stages.get(subspace) or self._stages.setdefault(
             subspace, Stage(subspace, self._shelf.reader)
@@ -168,7 +178,7 @@ class _Question:
     def __init__(self, tables: Tablebase, position: Position, limit: int | None) -> None:
         tables._shelf.file(Subspace.of(position, limit).witness())
         self._tables, self._limit = tables, limit
-        self._search = LookAhead() if limit is None else CountedLookAhead(limit)
+        self._search = tables._search(position.rules, limit)
 
     def code(self, position: Position) -> int:
         if position.barred:
@@ -178,7 +188,15 @@ class _Question:
         return self._search.code(stage, position.mover, position.other)
 
     def move_codes(self, position: Position) -> dict[Move, int]:
-        later = {move: self.code(position.play(move)) for move in position.legal_moves()}
+        if position.rules.swing_back:  # No bar can arise, so the stones say all.
+            stage = self._tables._stage(Subspace.of(position, self._limit))
+            code, mover, other = self._search.code, position.mover, position.other
+            later = {
+                move: code(stage.after(move), other ^ move.taken, mover ^ move.touched)
+                for move in position.legal_moves()
+            }
+        else:
+            later = {move: self.code(position.play(move)) for move in position.legal_moves()}
         if self._limit is None:
             return {move: codes.one_ply_earlier(code) for move, code in later.items()}
         return {move: codes.counted_earlier(code, move.quiet, self._limit) for move, code in later.items()}
