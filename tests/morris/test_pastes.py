@@ -31,6 +31,7 @@ def read(text, **options):
         *(json.dumps(OPENING), json.dumps(OPENING, indent=2), str(OPENING), str(tuple(OPENING))),
         *("[a1, d6, d1, d2, g1xd2]", f"moves = {OPENING}", json.dumps({"moves": OPENING})),
         *('[["a1", "d6"],\n ["d1", "d2"],\n ["g1xd2"]]', "['a1', 'd6', 'd1', 'd2', 'g1', 'xd2']"),
+        '[["a1", "d6"], ["d1", "d2"], ["g1", "xd2"]]',
         *("(3,6) (2,1) (3,5) (2,5) (3,4) -(2,5)", "1. (3,6) (2,1)\n2. (3,5) (2,5)\n3. (3, 4)\n-(2, 5)"),
         *(f"White{mark}Black\na1{mark}d6\nd1{mark}d2\ng1xd2{mark}" for mark in (";", ",", "\t", "; ", " | ")),
         *(f"No{mark}W{mark}B\n1{mark}a1{mark}d6\n2{mark}d1{mark}d2\n3{mark}g1xd2{mark}" for mark in ";,\t"),
@@ -60,6 +61,18 @@ def test_slides_in_many_forms(slide):
         f"position fen {SLIDING.fen()} moves {slide}".replace(", take ", " x"),
     ):
         assert read(text) == ([["d6-d5xc3"]], [], [])
+
+
+@pytest.mark.parametrize(
+    "games",
+    [
+        [OPENING, ["a7", "g7"]],
+        [["a7"], OPENING],
+        [["d2", "d6", "f4"], ["a1", "b4", "g7"]],
+    ],
+)
+def test_short_games_in_a_list_of_lists_are_not_merged(games):
+    assert read(json.dumps(games)) == (games, [], [])
 
 
 def test_a_comment_of_one_move_stays_a_comment():

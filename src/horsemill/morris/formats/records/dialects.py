@@ -75,12 +75,15 @@ def lines_of_json(data: object) -> list[str] | None:
     """An object with `moves`, as `convert --json` prints, or a list of games, as the lines of records."""
     if not isinstance(data, list):
         return _lines_of_object(data)
-    # Shorter lists are the turns of one game.
-    games = [
-        _lines_of_object({"moves": game} if isinstance(game, list) and len(game) > 3 else game)
-        for game in data
-    ]
+    if any(isinstance(game, list) and _is_more_than_a_turn(game) for game in data):
+        data = [{"moves": game} if isinstance(game, list) else game for game in data]
+    games = [_lines_of_object(game) for game in data]
     return [line for game in games for line in game or ()] if games and all(games) else None
+
+
+def _is_more_than_a_turn(items: list[object]) -> bool:
+    """A turn has a move of each side, and may have its number or a capture set apart."""
+    return len(items) > 3 or sum(bool(re.match("[a-i][1-9]", str(item), re.I)) for item in items) > 2
 
 
 def settings_of_json(data: object) -> dict[str, str]:
