@@ -109,6 +109,8 @@ def test_the_report_adds_up_pasted_games_and_leads_to_a_lesson(page, server_with
     expect(body.locator("dd")).to_have_text(["2", "2", "0%", "2", "0"])
     expect(body.locator("article").first).to_contain_text("2 times, in games 1, 2")
     assert "&lt;b&gt;Ada" in saved(page, "Save as HTML")
+    paste(page, "1. d6 d2 *")
+    expect(page.locator("#report-status")).to_contain_text("A new report would cover the 3 games")
     body.get_by_role("button", name="Try it").first.click()
     expect_position(page, MISSED_WIN)
     expect(page.locator("#lesson-status")).to_contain_text("Find a better move")

@@ -154,6 +154,25 @@ def test_a_bad_address_says_why_and_still_gives_a_board(page, site):
     expect_position(page, START)
 
 
+def test_a_mistyped_part_of_the_address_is_named(page, site):
+    visit(page, site, moves="d6,d2", rule="six", ply="one", mode="paly")
+    expect(page.get_by_role("alert")).to_contain_text("not used: rule=six, ply=one, mode=paly.")
+    expect_position(page, START, "d6", "d2")
+    page.goto(f"{site}#chace?board=4x4")
+    expect(page.get_by_role("alert")).to_contain_text("not used: #chace?board=4x4.")
+    expect_position(page, START, "d6", "d2")
+
+
+def test_a_bookmarked_position_stays_in_set_up(page, site):
+    visit(page, site, ENDING, mode="edit")
+    expect_position(page, ENDING)
+    tab(page, "Analyse")
+    expect_position(page, START)
+    tab(page, "Set up")
+    expect(page.locator("#edit-status")).to_have_text("A legal position.")
+    assert page.locator("#position").input_value() == ENDING
+
+
 def test_nothing_can_be_pressed_before_the_work_is_drawn(page, site):
     held = []
     page.route("**/morris/record", lambda route: held.append(route))

@@ -86,6 +86,15 @@ def test_the_verdict_on_a_finished_game_stays(page, lost_game):
     expect(page.locator("#play-status")).to_contain_text("You lose")
 
 
+def test_undo_brings_back_a_finished_game_that_another_move_reopened(page, lost_game):
+    press(page, "First position")
+    expect_position(page, MISSED_WIN)
+    pick(page, "g1", "d1")
+    press(page, "Undo it")
+    expect_moves(page, *lost_game)
+    assert morris.Game.parse(saved(page, "Save PGN")).tags["Result"] == "0-1"
+
+
 def test_trying_the_best_move_leaves_the_game_alone(page, lost_game):
     press(page, "Review")
     page.locator("#mistakes button").click()

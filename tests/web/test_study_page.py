@@ -67,6 +67,34 @@ def test_a_dropped_file_s_names_and_comments_stay_text(page, site):
     expect(page.locator("#white-name")).to_have_text("Second")
 
 
+def test_every_dropped_or_opened_file_is_read_and_a_bad_one_is_named(page, site):
+    files = {"1.pgn": '[White "Al"]\n1. d6 *', "2.pgn": "1. d6 d6 *", "3.pgn": '[White "Cy"]\n1. a1 *'}
+    visit(page, site)
+    dropped = page.evaluate_handle(
+        """files => {
+            const data = new DataTransfer();
+            for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
+            return data;
+        }""",
+        files,
+    )
+    page.dispatch_event("#morris-board", "drop", {"dataTransfer": dropped})
+    expect(page.locator("#games option")).to_contain_text(["Al", "Cy"])
+    expect(page.get_by_role("alert")).to_contain_text("2.pgn: game 1, line 1")
+    page.locator("#record-file").set_input_files(
+        [{"name": move, "mimeType": "text/plain", "buffer": move.encode()} for move in ("b4", "f4")]
+    )
+    expect(page.locator("#games option")).to_contain_text(["Al", "Cy", "b4", "f4"])
+
+
+def test_no_paste_is_lost_while_the_server_is_away(page, server):
+    visit(page, server.address)
+    with without(server, page):
+        paste(page, "1. d6 d2 *")
+        paste(page, "1. a1 a7 *")
+    expect(page.locator("#games option")).to_have_count(2)
+
+
 def test_a_study_survives(page, server_with_tables):
     visit(page, server_with_tables.address)
     paste(page, record(MISSED_WIN, "1. g1-g4 {oops} g7-b4xg4 0-1", White="Al"))

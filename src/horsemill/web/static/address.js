@@ -4,8 +4,11 @@ const RETRY_MS = 1000;
 let retry = 0;
 
 export function readAddress() {
-  const [name, query] = location.hash.slice(1).split("?");
-  return { name: name === "chase" ? "chase" : "morris", fields: new URLSearchParams(query) };
+  const [given, ...query] = location.hash.slice(1).split("?");
+  const name = given.toLowerCase() || "morris";
+  const isKnown = name === "chase" || name === "morris";
+  const fields = new URLSearchParams(isKnown ? query.join("?") : "");
+  return { name: name === "chase" ? "chase" : "morris", fields, stray: isKnown ? "" : location.hash };
 }
 
 /** @typedef {Record<string, string | number | false | null>} Fields empty ones are left out */

@@ -18,9 +18,10 @@ let shown = null;
 let visits = 0;
 
 async function route() {
-  const { name, fields } = readAddress();
+  const { name, fields, stray } = readAddress();
   const visit = ++visits;
   clearError();
+  if (stray) showError(`The address was not used: ${stray}. It begins with #morris or #chase.`);
   shown?.close();
   showNoState();
   document.title = `${capital(name)} · horsemill`;

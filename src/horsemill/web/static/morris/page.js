@@ -8,9 +8,10 @@
 import { addressOf, writeAddress } from "../address.js";
 import { ask, Channel } from "../api.js";
 import { find, inField, part } from "../dom.js";
+import { showError } from "../notice.js";
 import { recall } from "../storage.js";
 import { Desk } from "./desk.js";
-import { readBookmark } from "./game/bookmark.js";
+import { readBookmark, strayNotice } from "./game/bookmark.js";
 
 /** @import {Screen} from "./screen.js" */
 /** @import {Setup} from "./types.js" */
@@ -42,6 +43,8 @@ export class MorrisPage {
     const isOwn = typeof entry?.place === "string" && !screen.isBlank;
     const saysMore = [...fields.keys()].some((key) => key !== "mode");
     const isNew = entry?.record || location.hash !== addressOf("morris", this.#fields(screen));
+    const strays = strayNotice(fields, [...desk.screens.keys()]);
+    if (strays) showError(strays);
     this.#written = null;
     if (isOwn) screen.returnTo(entry.place);
     else if (saysMore && isNew) {

@@ -61,7 +61,7 @@ export class Report extends Screen {
   draw() {
     const { player, wanted, totals } = this.state.value;
     const games = this.desk.games();
-    const names = playersOf(games);
+    const names = [...this.desk.players().keys()];
     const options = names.map((name) => html("option", { value: name }, name));
     fill(this.#player, html("option", { value: "" }, "Both sides"), ...options);
     this.#player.value = names.includes(player) ? player : "";
@@ -70,7 +70,9 @@ export class Report extends Screen {
     fill(this.#body, ...(totals ? this.#sections(totals) : []));
     if (wanted) return void this.#fetch(games);
     this.leave();
-    const open = games.length ? `It covers the ${counted(games.length, "game")} open in Analyse.` : "";
+    // The report on show may be of other games, or of another player.
+    const covers = totals ? "A new report would cover" : "The report will cover";
+    const open = games.length ? `${covers} the ${counted(games.length, "game")} open in Analyse.` : "";
     fill(this.#status, open || "Paste your games here, drop a file of them, or open one in Analyse.");
   }
 
@@ -128,16 +130,6 @@ export class Report extends Screen {
     const { totals } = this.state.value;
     if (totals) download("report.html", new Blob([totals.html], { type: "text/html" }));
   }
-}
-
-/** The names in the tags, the most frequent first. @param {{tags?: Record<string, string>}[]} games */
-function playersOf(games) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const name of games.flatMap(({ tags }) => [tags?.White, tags?.Black])) {
-    if (name && name !== "?") counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
-  return [...counts].sort((one, other) => other[1] - one[1]).map(([name]) => name);
 }
 
 /** @param {string} title @param {import("../../dom.js").Child[]} children */

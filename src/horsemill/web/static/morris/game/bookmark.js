@@ -8,6 +8,33 @@ import { movesOf } from "./tree.js";
 
 /** @type {(keyof Draws)[]} */
 const DRAW_FIELDS = ["repetitions", "quiet_plies", "ending_quiet_plies", "quiet_at_start"];
+const FIELDS = [
+  "position",
+  "rules",
+  ...DRAW_FIELDS,
+  "moves",
+  "ply",
+  "mode",
+  "side",
+  "level",
+  "theme",
+  "seed",
+];
+
+/** What to say of the parts of an address that have no effect, if any. @param {URLSearchParams} fields @param {string[]} modes */
+export function strayNotice(fields, modes) {
+  const unused = new Set(FIELDS);
+  const strays = [...fields].filter(
+    ([name, text]) =>
+      !unused.delete(name) ||
+      (name === "mode" && !modes.includes(text)) ||
+      (name === "ply" && !/^\d+$/.test(text)),
+  );
+  const named = strays.map((pair) => pair.join("=")).join(", ");
+  return (
+    named && `This part of the address was not used: ${named}. It takes ${FIELDS.join(", ")}, each once.`
+  );
+}
 
 /** The rules and draw rules that are not the usual ones. @param {Settings} settings @param {Setup} setup */
 export function settingsFields({ rules, draws }, { usual }) {
@@ -38,7 +65,7 @@ export function gameFields({ header, current }, setup) {
  */
 export async function readBookmark(fields, entry, setup, channel) {
   const moves = fields.get("moves")?.toLowerCase().split(",").filter(Boolean) ?? [];
-  const ply = fields.get("ply") ?? String(moves.length);
+  const ply = fields.get("ply")?.match(/^\d+$/)?.[0] ?? moves.length;
   const given = entry?.record ?? {
     rules: fields.get("rules") ?? setup.usual.rules,
     start: fields.get("position"),

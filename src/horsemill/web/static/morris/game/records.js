@@ -1,6 +1,6 @@
 /** Positions and games coming in, by paste, drop or file, and going out as PGN or SVG. */
 
-import { askForFile, Channel } from "../../api.js";
+import { ask, askForFile } from "../../api.js";
 import { download, find, onClick, part } from "../../dom.js";
 import { clearError, showError } from "../../notice.js";
 import { recall, store } from "../../storage.js";
@@ -10,7 +10,6 @@ import { Game } from "./game.js";
 /** @import {GameRecord} from "../types.js" */
 
 export class Records {
-  #channel = new Channel();
   #text = find("record-text", HTMLTextAreaElement);
 
   /** @param {Desk} desk */
@@ -38,7 +37,7 @@ export class Records {
       if (event.key === "Enter") this.#read(position.value);
     });
     file.addEventListener("change", async () => {
-      await this.#read(file.files?.[0]);
+      await this.#read(...(file.files ?? []));
       file.value = "";
     });
     document.addEventListener("paste", (event) => {
@@ -62,24 +61,36 @@ export class Records {
 
   /** @param {DataTransfer | null} data */
   #receive(data) {
-    this.#read(data?.files[0] ?? data?.getData("text/plain"));
+    if (data) this.#read(...(data.files.length ? data.files : [data.getData("text/plain")]));
   }
 
-  /** A file goes as bytes, since the server knows more encodings than UTF-8. @param {Blob | string} [source] */
-  async #read(source) {
-    if (!source) return;
+  /**
+   * A file goes as bytes, since the server knows more encodings than UTF-8. No paste gives up an earlier one.
+   * @param {(File | string)[]} sources
+   */
+  async #read(...sources) {
+    if (!sources.some(Boolean)) return;
     clearError();
     const { desk } = this;
     const { rules, draws } = desk.chosen;
     const query = new URLSearchParams(Object.entries({ rules, ...draws }).map((pair) => pair.map(String)));
-    /** @type {{games: GameRecord[], problems: string[]} | null} */
-    const answer = await this.#channel.ask(`/_page/morris/read?${query}`, new Blob([source]));
-    if (!answer) return;
-    const games = answer.games.map((record) =>
-      Game.from(record).with({ reviewing: record.turns.length > 0 }),
-    );
-    desk.screen.receive(games);
-    if (answer.problems.length) showError(answer.problems.join("\n"));
+    const games = [];
+    const problems = [];
+    for (const source of sources) {
+      /** @type {{games: GameRecord[], problems: string[]}} */
+      const answer = await ask(`/_page/morris/read?${query}`, new Blob([source])).catch(({ message }) => ({
+        games: [],
+        problems: [message],
+      }));
+      const origin = sources.length > 1 && source instanceof File ? `${source.name}: ` : "";
+      games.push(
+        ...answer.games.map((record) => Game.from(record).with({ reviewing: record.turns.length > 0 })),
+      );
+      problems.push(...answer.problems.map((problem) => origin + problem));
+    }
+    if (games.length) desk.screen.receive(games);
+    if (problems.length) showError(problems.join("\n"));
+    if (!games.length) return;
     // Leaves the field, so that the arrow keys step through the game at once.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     scrollTo({ top: 0 });

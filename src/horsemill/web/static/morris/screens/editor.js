@@ -83,12 +83,15 @@ export class Editor extends Screen {
     this.#copy(settings, merge, "Changed the rules");
   }
 
-  /** @param {object} line @param {(view: View) => Draft} make @param {string} [act] */
+  /**
+   * What the user brought by an `act` is work, which the position of another tab must not replace.
+   * @param {object} line @param {(view: View) => Draft} make @param {string} [act]
+   */
   async #copy(line, make, act) {
     this.#copying = true;
     const view = await this.#copies.ask("/_page/morris/view", line);
     this.#copying = false;
-    if (view) this.change({ draft: make(view) }, !this.isBlank && act);
+    if (view) this.change({ draft: make(view), edited: !this.isBlank || Boolean(act) }, !this.isBlank && act);
   }
 
   fields() {

@@ -117,7 +117,11 @@ export class Play extends Screen {
     if (!game || this.desk.view?.ending || game.numberOf(game.current)[1] === this.state.value.side)
       return false;
     const played = game.explore([move]).promote();
-    this.change({ game: played.at(played.current.children[0] ?? played.current).kept, begun: true });
+    const reopened = game.hasResult && !played.hasResult && "Played another move in a finished game";
+    this.change(
+      { game: played.at(played.current.children[0] ?? played.current).kept, begun: true },
+      reopened,
+    );
     return true;
   }
 
