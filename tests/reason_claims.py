@@ -95,8 +95,22 @@ def unguards(case, gap):
     return case.name(case.move.origin) == gap and mill_at_once(case, gap)
 
 
-@claim(rf"ignores {FOE}'s open mill, which closes at {GAP}")
-def ignores(case, gap):
+def new_gaps(case):
+    """Where the better move opens a mill."""
+    return gaps(passed(case.position.play(case.best))) - gaps(case.position)
+
+
+@claim(rf"ignores {FOE}'s open mill, which closes at {GAP}: (?P<remedy>.*)")
+def ignores(case, gap, remedy):
+    best, stays_open = case.best, gap in gaps(case.position.play(case.best))
+    own = " and ".join(re.findall(POINT, remedy.partition(", at ")[2]))
+    assert {
+        f"{best} blocks it": case.name(best.target) == gap,
+        f"{best} stops it": not stays_open,
+        f"{best} takes a stone first": stays_open and best.captures,
+        f"{best} answers with a threat of your own": own == " and ".join(sorted(new_gaps(case))) != "",
+        f"after {best} you could afford that": stays_open,
+    }[remedy.partition(", at ")[0]]
     return gap in gaps(passed(case.position)) and mill_at_once(case, gap)
 
 
@@ -182,9 +196,13 @@ THEN = "(?P<then>, and then two come at once)?"
 RUN = rf"must block (?P<count>\d+) open mills in a row, the first at {GAP}{THEN}"
 
 
-@claim(rf"hands {FOE} the initiative: you {RUN}", rf"{MISSES} keeps the initiative: {FOE} {RUN}")
-def threats(case, count, gap, then):
+@claim(
+    rf"hands {FOE} the initiative: {AFTER}, you {RUN}",
+    rf"{MISSES} keeps the initiative: (?:{AFTER}, )?{FOE} {RUN}",
+)
+def threats(case, count, gap, then, plies=1):
     blocks = range(1, len(case.moves), 2)[-int(count) :]
+    assert blocks[0] == plies
     assert not then or len(gaps(passed(case.at[-1]))) > 1
     assert all(gaps(passed(case.at[ply])) == {case.name(case.moves[ply].target)} for ply in blocks)
     return len(blocks) == int(count) and case.name(case.moves[blocks[0]].target) == gap
@@ -198,25 +216,38 @@ def wrong_stone(case, wrong, right, role):
     board, after = case.position.board, case.after
     taken, better = (set(map(case.name, move.captures)) for move in (case.move, case.best))
     assert (set(wrong.split(" and ")), set(right.split(" and "))) == (taken - better, better - taken)
-    if role and "stands in the way" in role:
+    if room := re.fullmatch(rf"taking {right} leaves {FOE} (\d+) moves?, not (\d+)", role or ""):
+        assert int(room[2]) == steps(case.position.play(case.best)) < steps(after) == int(room[3])
+    elif role and role.startswith(f"taking {right} "):
+        # The mill itself is no gain, since the move played closes it too.
+        assert len(case.moves) > 1 or "blocks" in role or "cramps" in role
+        _check(f"misses {case.best}, which {role.removeprefix(f'taking {right} ')}", case)
+    elif role and "stands in the way" in role:
         assert stands_in_mill(after.other | 1 << board.numbers[role[:2]], board.numbers[role[:2]], board)
     elif role and "is part of" in role:
         mill = sum(1 << board.numbers[name] for name in role.split()[-1].split("-"))
         assert (mill in board.mills, (mill & after.mover).bit_count(), mill & after.other) == (True, 2, 0)
         assert role[:2] in set(role.split()[-1].split("-")) & better
+    elif role:
+        assert re.fullmatch(rf"{case.best} (wins|holds the draw), for a reason that lies deep", role)
     return case.move.step == case.best.step
 
 
-@claim(rf"lets {FOE} fly before you are ready: (?P<best>{MOVE}) comes first")
-def flying(case):
+FIRST = rf"play (?P<best>{MOVE}) first(?:, to open another mill at (?P<opened>.*))?"
+
+
+@claim(rf"lets {FOE} fly before you are ready: {FIRST}")
+def flying(case, opened):
+    assert set(re.findall(POINT, opened or "")) == new_gaps(case)
     stones = [
         each.mover.bit_count() + each.mover_in_hand for each in (case.after, case.position.play(case.best))
     ]
     return case.position.rules.flying and stones[0] == 3 < stones[1]
 
 
-@claim(rf"closes the mill too soon: (?P<best>{MOVE}) comes first, and {GAP} can wait")
-def early_mill(case, gap):
+@claim(rf"closes the mill at {GAP} too soon, for it can wait: {FIRST}")
+def early_mill(case, gap, opened):
+    assert set(re.findall(POINT, opened or "")) == new_gaps(case)
     better = case.reviewed.refutation.better
     mills = [case.name(move.target) for move in (case.move, better[-1]) if move.captures]
     return mills == [gap, gap] and len(better) % 2 and not case.best.captures
@@ -229,12 +260,18 @@ def crossing(case, gap, paths):
     return case.name(point) == gap and case.moves[0].target == point and edges == int(paths)
 
 
-@claim(r"draws at once: (?P<cause>.*)", rf"lets {FOE} draw in (?P<length>\d+) pl(?:y|ies): (?P<cause>.*)")
-def drawn(case, cause, length=0):
+@claim(
+    r"draws at once[,:] (?P<cause>.*)",
+    rf"lets {FOE} draw with (?P<reply>{MOVE})[,:] (?P<cause>.*)",
+    rf"lets {FOE} draw in (?P<length>\d+) plies[,:] (?P<cause>.*)",
+)
+def drawn(case, cause, length=0, reply=None):
     end = case.reviewed.standing.play(case.move)
     for move in case.moves:
         end = end.play(move)
-    return len(case.moves) == int(length) and cause in (end.draw(), end.position.ending())
+    assert [str(move) for move in case.moves] == [reply] if reply else len(case.moves) == int(length)
+    causes = {"by repetition": end.repeated(), "by the move limit": end.plies_left() == 0}
+    return causes.get(cause, cause == end.position.ending())
 
 
 @claim(rf"is too slow: the draw rules now end the game first. (?P<best>{MOVE}) wins in time")
@@ -243,8 +280,8 @@ def too_slow(case):
 
 
 @claim(
-    r"is a deep one: it loses, but no plain damage shows in the next \d+ pl(?:y|ies)",
-    rf"is a deep one: (?P<best>{MOVE}) wins, but no plain gain shows in \d+ pl(?:y|ies)",
+    rf"is a deep one: it (?:loses|only draws) and (?P<best>{MOVE}) (?:wins|holds the draw), "
+    r"but no plain cause shows in \d+ pl(?:y|ies)"
 )
 def deep(case):
     return not case.reviewed.refutation.reason.is_plain

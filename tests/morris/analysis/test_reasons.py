@@ -28,7 +28,7 @@ CASES = [
     ),
     (
         "..B/WWW/.../.B.BW./WW./WBB/... b 2 3 | draw loss | a4 e3xb4 | e3",
-        "ignores White's open mill, which closes at e3",
+        "ignores White's open mill, which closes at e3: e3 blocks it",
     ),
     (
         "..B/WB./.../.BWBWW/.../.W./..B w 4 4 | draw loss | e3 d7 a7 d5xa7 | d5",
@@ -59,11 +59,11 @@ CASES = [
     ),
     (
         "W.B/.B./.../W.W.../B../WWW/.B. w 0 0 | win draw | b2-b4xd1 g7-b2 | f2-f4",
-        "lets Black fly before you are ready: f2-f4 comes first",
+        "lets Black fly before you are ready: play f2-f4 first, to open another mill at f2",
     ),
     (
         "..W/.BB/..W/.BW..W/.B./B../.BW b 0 0 | win draw | b2-d2xe5 g4-f4 | f6-f4 g7-d7 b2-d2xd7",
-        "closes the mill too soon: f6-f4 comes first, and d2 can wait",
+        "closes the mill at d2 too soon, for it can wait: play f6-f4 first",
     ),
     (
         ".BW/.WB/.W./.B..WB/.../.../... w 5 5 | draw loss | c4 d2 d1 | d2 a4",
@@ -71,7 +71,25 @@ CASES = [
     ),
     (
         ".../.W./WB./.B..W./.../.B./... w 6 6 | draw loss | f6 f2 b2 d7 a4 | a7 g7",
-        "is a deep one: it loses, but no plain damage shows in the next 4 plies",
+        "is a deep one: it loses and a7 holds the draw, but no plain cause shows in 4 plies",
+    ),
+    (
+        ".../.WW/.../.W.W.B/.../B.B/... w 0 0 | draw loss | e4-e3 g4-d2xf6 | b4-a4",
+        "ignores Black's open mill, which closes at d2: after b4-a4 you could afford that",
+    ),
+    (
+        ".../.W./.../.W.WWB/.../.BB/... w 0 0 | draw loss | e4-e3 g4-b2xe3 | f4-f6",
+        "ignores Black's open mill, which closes at b2: f4-f6 answers with a threat of your own, at b6",
+    ),
+    (
+        "W../.B./.../WBW.WB/B../WW./.B. w 0 0 | win draw | f4-f2xb4 g4-f4 | "
+        "f4-f2xd1 d6-d5 d2-d1 d5-d6 d1-d2xb4",
+        "takes the wrong stone (b4 instead of d1): taking d1 leads to two open mills at once, at a1 and d2",
+    ),
+    (
+        # Both captures come from the same swing, so the double mill is not what was missed.
+        "B../.WW/.../BWW.../.B./.BB/.B. b 0 0 | win draw | d1-a1xd6 f6-d1 | d1-a1xb4",
+        "takes the wrong stone (d6 instead of b4): d1-a1xb4 wins, for a reason that lies deep",
     ),
 ]
 
@@ -166,7 +184,7 @@ def test_a_win_that_the_count_takes_away(small, scattered):
 def test_the_reason_reaches_the_terminal_the_json_and_the_record(morris, endings, small, tmp_path):
     text = f"{FORK}\n1. d7-d1 e3-a1 2. c4-a7 a1-e3xa7\n"
     (tmp_path / "game.txt").write_text(text)
-    words = "ignores Black's open mill, which closes at e3"
+    words = "ignores Black's open mill, which closes at e3: g1-e3 blocks it"
     assert f"It {words}." in morris("review", "game.txt", "--tables", endings).out
     reviewed = review(Game.parse(text), small)
     *_, sound, mistake, _ = reviewed.to_json()["moves"]

@@ -24,7 +24,8 @@ _RUN_OF_THREATS = 3
 class Blow:
     """What the attacker has done after `plies`.
 
-    `counts` are the defender's and the attacker's steps if `cramped`, and the length of a run of `threats`.
+    `counts` are the defender's and the attacker's steps if `cramped`. For a run of `threats` they are its
+    length, and the plies up to the first.
     """
 
     pattern: Pattern
@@ -51,8 +52,11 @@ class Line:
         self.has(plies)
         return tuple(self.moves[:plies])
 
-    def first_blow(self, behind: int = 0) -> Blow | None:
-        """A stone won or a blockade. The attacker must first win back the stones that it is `behind`."""
+    def first_blow(self, behind: int = 0, since: int = 0) -> Blow | None:
+        """A stone won or a blockade. The attacker must first win back the stones that it is `behind`.
+
+        No capture before the ply `since` is a blow.
+        """
         for ply in range(0, FAR_SIGHT, 2):
             if not self.has(ply + 1):
                 break
@@ -61,7 +65,7 @@ class Line:
             if ply >= SIGHT:
                 if any(move.captures for move in self.moves) or not is_cramped(self.positions[ply + 1]):
                     break
-            elif self.moves[ply].captures:
+            elif ply >= since and self.moves[ply].captures:
                 if swing := self._double_mill(ply):
                     return swing
                 if self._gain(ply + 2) > behind or self.positions[ply + 1].is_over():
@@ -85,7 +89,7 @@ class Line:
                 end += 2
             if (length := (end - first) // 2) >= _RUN_OF_THREATS:
                 forks = self.has(end + 1) and len(threatened_points(self.positions[end + 1])) > 1
-                return Blow("threats", end + forks, (self.moves[first + 1].target,), (length,))
+                return Blow("threats", end + forks, (self.moves[first + 1].target,), (length, first + 1))
         return None
 
     def _is_parried(self, ply: int) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from horsemill.morris.analysis.reasons import wording
-from horsemill.morris.analysis.reasons.blows import SIGHT, Blow, Line, is_cramped
+from horsemill.morris.analysis.reasons.blows import SIGHT, Blow, Line, is_cramped, room
 from horsemill.morris.analysis.reasons.refutation import Reason, Refutation
 from horsemill.morris.rules.draws import Standing
 from horsemill.morris.rules.move import Move
@@ -12,7 +12,7 @@ from horsemill.morris.rules.outcome import Value
 from horsemill.morris.rules.position import Position
 from horsemill.morris.rules.stones import mask_of
 from horsemill.morris.rules.turns import flies
-from horsemill.morris.rules.wording import listed
+from horsemill.morris.rules.wording import counted, listed
 
 _GLIMPSE = 2  # The plies shown of a line that the reason does not speak of.
 _CROSSING = 4  # neighbours
@@ -64,7 +64,9 @@ class Mistake:
             behind = len(self.move.captures) + max(0, given_anyway - len(self._best.captures))
             if blow := self.line.first_blow(behind):
                 found.append(self._allowing(blow))
-        if self.before == "win" and (blow := self.better.first_blow(len(self.move.captures))):
+        # Nor is a mill that the move closes as well, with another capture.
+        since = int(self._best.step == self.move.step)
+        if self.before == "win" and (blow := self.better.first_blow(len(self.move.captures), since)):
             found.append(self._missing(blow))
         if found:
             return min(found, key=lambda each: each.depth)
@@ -98,8 +100,11 @@ class Mistake:
         plies = next((ply for ply, each in enumerate(standings) if each.is_over()), None)
         if plies is not None:
             end = standings[plies]
-            draws = f"lets {self._foe} draw in {wording.plies(plies)}" if plies else "draws at once"
-            return self._cut(Reason("draw-rule", f"{draws}: {end.draw() or end.position.ending()}"), plies)
+            when = f"with {line[0]}" if plies == 1 else f"in {wording.plies(plies)}"
+            draws = f"lets {self._foe} draw {when}" if plies else "draws at once"
+            cause = "by repetition" if end.repeated() else "by the move limit"
+            text = f"{draws}, {cause}" if end.draw() else f"{draws}: {end.position.ending()}"
+            return self._cut(Reason("draw-rule", text), plies)
         if self.too_late:
             text = f"is too slow: the draw rules now end the game first. {self._best} wins in time"
             return self._cut(Reason("draw-rule", text))
@@ -111,10 +116,11 @@ class Mistake:
         text = f"takes the wrong stone ({listed(wrongs, 'and')} instead of {listed(rights, 'and')})"
         if sequel is None:
             return self._cut(Reason("wrong-stone", text + self._role(right), (*rights, *wrongs)))
-        reason = Reason(
-            "wrong-stone", f"{text}, and {sequel.reason}", (*rights, *wrongs), sequel.reason.missed
-        )
-        return replace(sequel, reason=reason)
+        if sequel.reason.missed:
+            text += f": taking {listed(rights, 'and')} {sequel.reason.text.removeprefix(self._misses)}"
+        else:
+            text += f", and {sequel.reason}"
+        return replace(sequel, reason=Reason("wrong-stone", text, (*rights, *wrongs), sequel.reason.missed))
 
     def _role(self, spared: int) -> str:
         """What the stone that should have gone is doing, if that is plain."""
@@ -124,14 +130,18 @@ class Mistake:
         for each in after.open_mills():
             if helping := mask_of(each.mill.points) & spared:
                 return f": {board.names_of(helping)[0]} is part of {self._foe}'s open mill {each.mill}"
-        return f": {self._best} {self._keeps}"
+        fewer, more = (room(each)[0] for each in (self._position.play(self._best), after))
+        if fewer < more and not after.mover_in_hand:
+            taking = listed(board.names_of(spared), "and")
+            return f": taking {taking} leaves {self._foe} {counted(fewer, 'move')}, not {more}"
+        return f": {self._best} {self._keeps}, for a reason that lies deep"
 
     def _let_fly(self) -> Refutation | None:
         after = self.line.positions[0]
         is_too_soon = self.before == "win" and self.move.captures and not self._best.captures
         if not is_too_soon or not flies(after.mover, after.mover_in_hand, after.rules):
             return None
-        text = f"lets {self._foe} fly before you are ready: {self._best} comes first"
+        text = f"lets {self._foe} fly before you are ready: {wording.preparing(self._position, self._best)}"
         return self._cut(Reason("flying", text))
 
     def _early_mill(self) -> Refutation | None:
@@ -141,7 +151,8 @@ class Mistake:
         for ply, move in list(enumerate(self.better.first(SIGHT)))[2::2]:
             if move.captures and move.target == self.move.target:
                 gap = self._names(self.move.target)
-                text = f"closes the mill too soon: {self._best} comes first, and {gap[0]} can wait"
+                advice = wording.preparing(self._position, self._best)
+                text = f"closes the mill at {gap[0]} too soon, for it can wait: {advice}"
                 return self._cut(Reason("early-mill", text, gap), better=ply + 1)
         return None
 
@@ -156,24 +167,28 @@ class Mistake:
 
     def _deep(self) -> Refutation:
         if self.after == "loss":
-            text = f"is a deep one: it loses, but no plain damage shows in the next {_plies(self.line)}"
+            text = f"it loses and {self._best} {self._keeps}, but no plain cause shows in {_plies(self.line)}"
         else:
-            text = f"is a deep one: {self._best} wins, but no plain gain shows in {_plies(self.better)}"
-        reason = Reason("deep", text)
+            text = f"it only draws and {self._best} wins, but no plain cause shows in {_plies(self.better)}"
+        reason = Reason("deep", f"is a deep one: {text}")
         return self._cut(reason, line=SIGHT) if self.after == "loss" else self._cut(reason, better=SIGHT)
 
     def _allowing(self, blow: Blow) -> Refutation:
-        text = wording.allowed(blow, self._position, self.move, self.line)
+        text = wording.allowed(blow, self._position, self.move, self.line, self._best)
         return self._cut(Reason(blow.pattern, text, self._names(*blow.points)), blow.plies)
 
     def _missing(self, blow: Blow) -> Refutation:
-        text = f"misses {self._best}, which {wording.achieved(blow, self.better)}"
+        text = self._misses + wording.achieved(blow, self.better)
         return self._cut(
             Reason(blow.pattern, text, self._names(*blow.points), missed=True), better=blow.plies
         )
 
     def _cut(self, reason: Reason, line: int = _GLIMPSE, better: int = 1) -> Refutation:
         return Refutation(self.line.first(line), self.better.first(better), reason)
+
+    @property
+    def _misses(self) -> str:
+        return f"misses {self._best}, which "
 
     @property
     def _keeps(self) -> str:

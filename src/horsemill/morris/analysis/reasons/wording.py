@@ -17,15 +17,15 @@ def names_of(blow: Blow, position: Position) -> list[str]:
     return [position.board.names[point] for point in blow.points]
 
 
-def allowed(blow: Blow, position: Position, move: Move, line: Line) -> str:
-    """What `move` in `position` lets the opponent do in the `line` that follows it."""
+def allowed(blow: Blow, position: Position, move: Move, line: Line, best: Move) -> str:
+    """What `move` in `position`, unlike `best`, lets the opponent do in the `line` that follows it."""
     foe, names = line.positions[0].turn.capitalize(), names_of(blow, position)
     after = _after(line, blow.plies - _FORK_PLIES + 1)
     match blow.pattern:
         case "open-mill" if blow.points[0] == move.origin:
             return f"gives up the guard of {names[0]}, where {foe} closes a mill at once"
         case "open-mill" if blow.points[0] in threatened_points(position):
-            return f"ignores {foe}'s open mill, which closes at {names[0]}"
+            return f"ignores {foe}'s open mill, which closes at {names[0]}: {_remedy(position, best, blow)}"
         case "open-mill":
             return f"lets {foe} close a mill at {names[0]} at once"
         case "two-open-mills":
@@ -49,7 +49,8 @@ def allowed(blow: Blow, position: Position, move: Move, line: Line) -> str:
             when = _after(line, blow.plies)
             return f"leaves you cramped: {when}, you have {counted(own, 'move')} to {foe}'s {other}"
         case "threats":
-            return f"hands {foe} the initiative: you must block {_run(blow, names)}"
+            when = _after(line, blow.counts[1])
+            return f"hands {foe} the initiative: {when}, you must block {_run(blow, names)}"
 
 
 def achieved(blow: Blow, line: Line) -> str:
@@ -79,7 +80,34 @@ def achieved(blow: Blow, line: Line) -> str:
                 f"cramps {foe}: {_after(line, blow.plies)}, they have {counted(other, 'move')} to your {own}"
             )
         case "threats":
-            return f"keeps the initiative: {foe} must block {_run(blow, names)}"
+            when = f"{_after(line, blow.counts[1])}, " * (blow.counts[1] > 1)
+            return f"keeps the initiative: {when}{foe} must block {_run(blow, names)}"
+
+
+def preparing(position: Position, best: Move) -> str:
+    """The advice to play `best` before a mill, with the further mill that it opens."""
+    gaps = _new_gaps(position, best)
+    return f"play {best} first" + f", to open another mill at {listed(gaps, 'and')}" * bool(gaps)
+
+
+def _remedy(position: Position, best: Move, blow: Blow) -> str:
+    """How `best` meets an open mill. It need not block it."""
+    gap = blow.points[0]
+    if best.target == gap:
+        return f"{best} blocks it"
+    if all(step.target != gap for step in position.play(best).threats()):
+        return f"{best} stops it"
+    if best.captures:
+        return f"{best} takes a stone first"
+    if gaps := _new_gaps(position, best):
+        return f"{best} answers with a threat of your own, at {listed(gaps, 'and')}"
+    return f"after {best} you could afford that"
+
+
+def _new_gaps(position: Position, move: Move) -> list[str]:
+    old = {step.target for step in position.threats()}
+    new = set(threatened_points(position.play(move))) - old
+    return sorted(position.board.names[point] for point in new)
 
 
 def _after(line: Line, length: int) -> str:
