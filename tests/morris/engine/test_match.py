@@ -245,6 +245,15 @@ def test_a_faulty_agent_loses_each_game(capfd, function, reason, shown):
     assert shown in err
 
 
+@pytest.mark.parametrize("name", ["my-bot.py", "bot.v2.py", "random.py"])
+def test_an_agent_file_may_have_any_name(capfd, name):
+    Path("mine").mkdir()
+    Path("mine", name).write_text(AGENTS)
+    report, err = agent_match(capfd, f"mine/{name}:failing", "--games", "1")
+    assert "raised ZeroDivisionError" in report["games"][0]["reason"]
+    assert f'{name}", line 10, in failing' in err
+
+
 def test_elo_intervals():
     # With no draws and many games it is the normal interval of a share: 0.75 +- 1.96 * 0.00433.
     many = Elo.of(7500, 0, 2500)

@@ -8,6 +8,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from horsemill.errors import InputError
@@ -26,13 +27,23 @@ def _load(name: str) -> Chooser:
     module, _, function = name.rpartition(":")
     sys.path.insert(0, os.fspath(Path.cwd()))
     if module.endswith(".py"):
-        path = Path(module).resolve(strict=True)
-        sys.path.insert(0, os.fspath(path.parent))
-        module = path.stem
+        module = _import_file(Path(module).resolve(strict=True))
     chooser: Chooser = pkgutil.resolve_name(f"{module}:{function}")
     if not callable(chooser):
         raise TypeError(f"{function} is not a function")
     return chooser
+
+
+def _import_file(path: Path) -> str:
+    """Returns the module's name: the file's own, unless that is taken or is no identifier."""
+    name = path.stem if path.stem.isidentifier() and path.stem not in sys.modules else "_horsemill_agent"
+    sys.path.insert(0, os.fspath(path.parent))
+    spec = spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise ImportError(f"{path.name} is not a Python file")
+    sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+    return name
 
 
 def _answer(chooser: Chooser, position: Position) -> dict[str, str]:
