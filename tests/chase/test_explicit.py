@@ -208,6 +208,17 @@ def test_unsettled_ties_are_owned_up_to(monkeypatch):
     assert abs(solution.odds().white - truth.white) <= solution.error_bound < 1e-9
 
 
+def test_ties_are_settled_from_what_follows_them_alone(monkeypatch):
+    best = 'goals = ["a1", "c1", "e1"]\npolicy = "best"\nslips = 0.25'
+    game = game_of("fF@a1 fF@c1", "F@c5", 'board = "5x5"\nmeeting = "white"', black_more=best)
+    monkeypatch.setattr(best_play, "_MOST_TO_SETTLE", 0)
+    assert solve(game).near_ties
+    monkeypatch.setattr(best_play, "_MOST_TO_SETTLE", 200)
+    solution, truth = solve(game), solve(game, exact=True).odds()
+    assert not solution.near_ties
+    chase_twin.assert_within_bounds(solution.odds(), (truth.white, truth.black, truth.expected_plies))
+
+
 def test_elimination_takes_over_and_a_wrong_guess_is_caught(monkeypatch):
     game = game_of("@a1", "N@c3", 'board = "3x4"', 'die = { K = 2, stay = 1 }\ngoals = "c4"')
     truth, honest = solve(game, exact=True).odds(), krylov.bicgstab

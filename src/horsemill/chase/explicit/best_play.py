@@ -94,11 +94,10 @@ class Chooser:
             candidates, tied = self._floats.best_moves(aim, worth, most)
             # After the chance of no end, no aim is left for a tie to matter to.
             tied &= not factors[2]
-            if tied.any() and (settled := self._settle(aim, work.part(0.9, 1.0))):
-                worth = settled
-            else:
-                self._limits.append(Limit(factors, most[graph.starts].copy()))
-                self._doubtful |= candidates.reaching(tied)
+            if tied.any() and (settled := self._settle(aim, candidates, tied, work.part(0.9, 1.0))):
+                return settled
+            self._limits.append(Limit(factors, most[graph.starts].copy()))
+            self._doubtful |= candidates.reaching(tied)
         return self._floats.best_moves(aim, worth)[0]
 
     def _duel(self, work: Work) -> Aim:
@@ -126,16 +125,19 @@ class Chooser:
             self._floats.optimise(aim, work.part(0.0, 0.1))
         return Improver(self._policy, self._threads, math.inf).optimise(aim, work.part(0.1, 1.0))
 
-    def _settle(self, aim: Aim, work: Work) -> Worth | None:
-        """Compare the moves in fractions, unless that is too costly."""
-        if np.count_nonzero(aim.live) > _MOST_TO_SETTLE:
+    def _settle(self, aim: Aim, candidates: Graph, tied: Mask, work: Work) -> Graph | None:
+        """The graph with only the best moves, compared in fractions; None if that is too costly.
+
+        Every best move is a candidate, so only what candidates can lead to from a tie needs a value.
+        """
+        if (region := candidates.after(tied, aim.live, _MOST_TO_SETTLE)) is None:
             return None
         from horsemill.chase.numerics.blocks import TooCostlyError
 
-        policy = self._policy.copy()
+        aim, policy = aim._replace(graph=candidates, live=region), self._policy.copy()
         try:
             worth = Improver(policy, self._threads, 1.0).optimise(aim, work)
         except TooCostlyError:
             return None
         self._policy[:] = policy
-        return worth
+        return self._floats.best_moves(aim, worth)[0]

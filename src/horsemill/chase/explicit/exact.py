@@ -17,13 +17,23 @@ from horsemill.chase.numerics.endings import follow_exactly
 from horsemill.chase.numerics.work import MAX_UNKNOWNS, Work
 
 
+class _Values(dict[int, list[Any]]):
+    """A node that is not solved for has its sources as values: a few nodes of a large graph cost little."""
+
+    def __init__(self, sources: Sequence[Array]) -> None:
+        self._sources = sources
+
+    def __missing__(self, node: int) -> list[Any]:
+        return [int(source[node]) for source in self._sources]
+
+
 def solve_exactly(
     chain: Graph, live: Mask, sources: Sequence[Array], work: Work, effort: float = math.inf
-) -> list[list[Any]]:
+) -> Mapping[int, list[Any]]:
     """For each node, its value under each source of whole numbers, as FLINT fractions."""
     unknowns = (np.flatnonzero(live[chain.starts]) + ENDS).tolist()
     later = (np.flatnonzero(live[chain.starts.stop :]) + chain.starts.stop).tolist()[::-1]
-    values: list[list[Any]] = np.column_stack(sources).astype(int).tolist()
+    values = _Values(sources)
 
     def build() -> list[Row]:
         rows = {node: Row(1, {number: 1}, [0] * len(sources)) for number, node in enumerate(unknowns)}
@@ -59,7 +69,7 @@ def _targets(chain: Graph, node: int) -> Counter[int]:
     return Counter(dict(zip(targets, map(int, nodes.weights[nodes.kind[node]]), strict=False)))
 
 
-def _row(targets: Counter[int], own: list[int], rows: dict[int, Row], sources: list[list[int]]) -> Row:
+def _row(targets: Counter[int], own: list[int], rows: dict[int, Row], sources: _Values) -> Row:
     """A node in terms of the unknowns, from its targets in terms of them."""
     parts = [(weight, rows.get(target) or Row(1, {}, sources[target])) for target, weight in targets.items()]
     unit = math.lcm(*(part.scale for _, part in parts))

@@ -99,6 +99,22 @@ class Graph:
             pass
         return found
 
+    def after(self, first: Mask, through: Mask, most: int) -> Mask | None:
+        """Some nodes and all that can follow from them within a set; None if that is more than `most`."""
+        nodes, found = self.nodes, first.copy()
+        listed = np.flatnonzero(first)[: most + 1].tolist()
+        for node in listed:
+            if len(listed) > most:
+                return None
+            edges = slice(nodes.first[node], nodes.first[node] + nodes.fanout[node])
+            targets = nodes.targets[edges]
+            if nodes.kind[node] not in CHANCE:
+                targets = targets[~nodes.dropped[edges]]
+            fresh = np.unique(targets[through[targets] & ~found[targets]])
+            found[fresh] = True
+            listed += fresh.tolist()
+        return found
+
     def sure_wins(self, side: int, policy: Indices) -> Mask:
         """Where a side can win with probability 1, whatever the other does. `policy` gets its way there."""
         won, other = self.among(side), [CHOOSES + 1 - side]

@@ -82,8 +82,10 @@ class Improver:
 
             source = live & chain.states if aim.payoff is None else aim.payoff
             solved = solve_exactly(chain, live, [source], work, self._effort)
-            zero, *order = ranks([0, *(values[0] for values in solved)])
-            return Worth(np.array(order) - zero, 0.0)
+            order = np.array(ranks([0, 1, -1, *(solved[node][0] for node in np.flatnonzero(live).tolist())]))
+            values = order[:3][source.astype(np.int8)]
+            values[live] = order[3:]
+            return Worth(values - order[0], 0.0)
         equations = GraphSystem(chain, live, self._threads).equations(work, _FINE)
         proven = equations.plies if aim.payoff is None else equations.chance(aim.payoff, work)
         return Worth(proven.values, proven.margin, equations.plies.values)

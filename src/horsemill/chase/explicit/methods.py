@@ -75,7 +75,8 @@ def _in_fractions(chain: Graph, prospects: Prospects, work: Work) -> Answer:
     from horsemill.chase.explicit.exact import solve_exactly
 
     sources, starts = [chain.among(0), prospects.endless, prospects.live & chain.states], chain.starts
-    solved = dict(enumerate(solve_exactly(chain, prospects.live, sources, work)[starts]))
+    values = solve_exactly(chain, prospects.live, sources, work)
+    solved = {node - starts.start: values[node] for node in range(starts.start, starts.stop)}
     return Answer.of_fractions(solved, prospects.outlook)
 
 
