@@ -55,6 +55,38 @@ def test_a_knight_returns_to_its_corner_in_168_moves(run):
     assert (odds["white_start"], odds["black_start"], odds["game"]["black"]) == ("a1", None, None)
 
 
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_example_is_proven_whole(path):
+    assert not chase.solve(chase.Game.load(path)).near_ties
+
+
+def test_a_sheet_owns_up_to_unsettled_ties(monkeypatch):
+    game = chase.Game.parse(
+        'board = "4x3"\n[white]\npieces = "F"\npolicy = "best"\nbarred = "d3"\n[black]\npieces = "fsW"'
+    )
+    assert "too close to tell apart" not in chase.sheet(chase.solve(game)).html()
+    monkeypatch.setattr("horsemill.chase.explicit.best_play._MOST_TO_SETTLE", 0)
+    sheet = chase.sheet(chase.solve(game))
+    assert sheet.to_json()["near_ties"] and "too close to tell apart" in sheet.html()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_game_that_is_over_before_black_moves_has_a_sheet():
+    game = chase.Game.parse('edges = ["a b"]\n[white]\npieces = "W@a"\n[black]\npieces = "W@b"')
+    assert chase.sheet(chase.solve(game), cap=3).length.percentile_99 == 1
+
+
+def test_the_sheet_gives_the_rules_that_a_reader_could_not_guess(run):
+    Path("g.toml").write_text(
+        'board = "3x3"\nturns = "together"\n[white]\npieces = ["W@a1", "W@b1"]\ngoals = "c3"\n'
+        '[black]\npieces = "W@b3"\ngoals = "c1"\npolicy = "best"'
+    )
+    text = " ".join(run("sheet --game g.toml").split())
+    for rule in ("One piece moves", "then the least to lose", "A meeting counts before", "White's result"):
+        assert text.count(rule) == 1
+    assert "A loss counts" not in run(f"sheet {example('knights-return')}")
+
+
 def test_best_moves_name_the_roll_and_the_piece(run):
     Path("g.toml").write_text(
         'board = "5x1"\n[white]\npieces = ["@a1", "@c1"]\n'

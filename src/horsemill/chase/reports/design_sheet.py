@@ -32,6 +32,8 @@ class SheetValues(GameReport):
     """Why `length` is None."""
     command: str
     """What makes this sheet again."""
+    near_ties: bool
+    """Whether some best moves could not be told apart, so that the lengths hold only for those chosen."""
 
     @classmethod
     def of(
@@ -66,6 +68,7 @@ class SheetValues(GameReport):
             summary=sum_up(solution, white, black),
             no_length=length if isinstance(length, str) else None,
             command=_command(game.with_starts(white, black), cap, payouts, follow),
+            near_ties=solution.near_ties,
         )
 
 

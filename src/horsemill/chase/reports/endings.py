@@ -35,7 +35,7 @@ def trim(chain: Chain) -> LiveChain:
     reached, can_end = _reached(chain), _can_end(chain)
     live = [one & other for one, other in zip(reached, can_end, strict=True)]
     surely_ends = all((one == other).all() for one, other in zip(live, reached, strict=True))
-    if surely_ends and all(states.mean() > _WORTH_COPYING for states in live):
+    if surely_ends and all(states.sum() > _WORTH_COPYING * states.size for states in live):
         exits = (np.vstack([wins.T, np.zeros(len(wins))]) for wins in chain.wins)
         return LiveChain(chain.moves, tuple(exits), chain.start, live[0], True)
     moves, ways = [], []

@@ -51,9 +51,21 @@ def _side(game: Game, side: Side) -> str:
         sentences.append(
             "Plays best" + f", but at random in {team.slips} of its turns" * bool(team.slips) + "."
         )
+        sentences.append(_best(game))
+    if len(team.pieces) > 1:
+        sentences.append("One piece moves in a turn, and never onto or through another of its side.")
     if team.barred:
         sentences.append(f"May not enter {_squares(game, team.barred)}.")
     return " ".join(sentences)
+
+
+def _best(game: Game) -> str:
+    if [team.policy for team in game.teams] == ["best", "best"]:
+        return "Best is the greatest chance to win less the chance to lose."
+    return (
+        "Best is the greatest chance to win, then the least to lose, "
+        "then the fewest plies, or the most if it is sure to lose."
+    )
 
 
 def _kinds(game: Game, side: Side) -> list[Piece]:
@@ -93,8 +105,15 @@ def _end(game: Game) -> Iterator[str]:
             yield f"{side.title()} loses by ending a turn on {_squares(game, team.traps)}."
     if game.falls:
         yield "A move off the board is legal, and loses."
-    if len(game.sides) == 1:
+    marked = [team for team in game.teams if team.goals or team.traps]
+    if len(game.sides) == 2 and marked:
+        yield "A meeting counts before any square."
+    if game.together and (len(marked) == 2 or game.falls):
+        yield "If both sides win or lose in one ply, White's result counts."
+    if len(game.sides) == 1 and (game.falls or game.teams[0].traps):
         yield "A loss counts as a win for Black."
+    elif len(game.sides) == 1 and not marked:
+        yield "Nothing ends the game."
 
 
 def _squares(game: Game, squares: Iterable[int]) -> str:

@@ -11,6 +11,7 @@ from horsemill.chase.reports.length import Length
 from horsemill.chase.reports.render.digits import percent, supported
 from horsemill.chase.reports.render.rulebook import rulebook
 from horsemill.chase.reports.render.wording import counted
+from horsemill.chase.reports.verdict import word_near_ties
 
 _BET_HEADER = ("Bet", "Wins", "Loses", "Fair payout", "Pays", "Return", "House edge", "Volatility")
 _STAKES = {"returned": ", stake back if undecided", "lost": ", stake lost if undecided", None: ""}
@@ -70,8 +71,9 @@ def chance_rows(odds: Odds) -> list[tuple[str, ...]]:
 
 def _length_section(sheet: SheetValues) -> Section:
     length, odds = sheet.length, sheet.odds
+    doubts = [f"{word_near_ties(sheet.game).capitalize()}."] * sheet.near_ties
     if length is None:
-        return Section("Length in plies", [], note=sheet.no_length or "")
+        return Section("Length in plies", [], note="\n".join([sheet.no_length or "", *doubts]))
 
     def mean(value: float | None, chance: float) -> str:
         if value is None:
@@ -93,8 +95,8 @@ def _length_section(sheet: SheetValues) -> Section:
         ("Mean if Black wins", mean(length.mean_if_black_wins, float(odds.black))),
     ]
     title = "Length in plies" + ", of the games that end" * (odds.expected_plies == math.inf)
-    note = '"About" marks a percentile that is proven within 1%, and not exact.' * bool(length.estimated)
-    return Section(title, rows, note=note, length=length)
+    notes = ['"About" marks a percentile that is proven within 1%, and not exact.'] * bool(length.estimated)
+    return Section(title, rows, note="\n".join(notes + doubts), length=length)
 
 
 def _bet_section(title: str, bets: tuple[Bet, ...], bound: float, note: str = "") -> Section:
