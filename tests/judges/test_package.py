@@ -100,3 +100,9 @@ def test_a_name_that_cannot_be_uploaded_and_weak_data_are_warned_of(tmp_path, ca
 def test_too_many_cases_are_refused(tmp_path, capsys):
     assert cli.run(["cases", "horsemeet", "--out", str(tmp_path), "--count", "4033"]) == 2
     assert "4,032" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_package_without_secret_data_gets_a_warning(tmp_path, capsys, count):
+    assert cli.run(["cases", "cowboy-checkers", "--out", str(tmp_path), "--count", str(count)]) == 0
+    assert ("needs secret data" in capsys.readouterr().err) != (tmp_path / "data/secret").exists()

@@ -42,7 +42,7 @@ def command(problem: str, out: Path, count: int | None, seed: int, as_json: bool
     DIR gets the settings, the statement, an input validator, right and wrong submissions, and the .in and
     .ans pairs: the first two in data/sample and the rest in data/secret. Nothing is ever overwritten.
     """
-    from horsemill.judges.package.writing import uploadable_name, write_package
+    from horsemill.judges.package.writing import SAMPLES, uploadable_name, write_package
     from horsemill.judges.problems import PROBLEMS
 
     cases, needed = PROBLEMS[problem].cases(seed, count)
@@ -51,6 +51,8 @@ def command(problem: str, out: Path, count: int | None, seed: int, as_json: bool
             f"a package named {name!r} cannot be uploaded: its folder's name may hold only lower-case "
             f"letters and digits, as in {fitting or problem.replace('-', '')!r}"
         )
+    if len(cases) <= SAMPLES:
+        warn(f"a package needs secret data to be uploaded: give a --count above {SAMPLES}")
     written = write_package(PROBLEMS[problem], cases, out)
     if len(cases) < needed:
         left_out = f", and {len(written.uncaught)} of ours are left out" if written.uncaught else ""

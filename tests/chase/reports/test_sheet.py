@@ -156,6 +156,13 @@ def test_every_percentile_is_exact_or_within_one_percent(game, white, black, fol
     assert follow or not length.estimated
 
 
+def test_percentiles_behind_a_long_wall():
+    """The figures are from stepping the rook's 1,024 chances ply by ply. One exponential tail misses both."""
+    game = chase.Game("R2", "target", "32x32", holes=[f"i{rank}" for rank in range(2, 33)])
+    length = chase.sheet(chase.solve(game), "a32", "e25").length
+    assert (length.median, length.percentile_90, length.percentile_99) == (227, 1799, 42485)
+
+
 def test_a_game_that_only_one_side_can_win_has_a_sheet(run):
     length = run("sheet --white king@a1 --black target@h8 --board 13x13 --json")[0]["length"]
     assert (length["median"], length["mean_if_black_wins"]) == (395, None)

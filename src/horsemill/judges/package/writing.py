@@ -13,7 +13,7 @@ from horsemill.judges.package.sources import Sources, passes, read_sources
 from horsemill.judges.package.statement import FIGURE, as_html, as_latex
 from horsemill.judges.problems.problem import Case, Problem
 
-_SAMPLES = 2
+SAMPLES = 2
 _STATEMENTS = "problem_statement"
 
 
@@ -55,7 +55,7 @@ def write_package(problem: Problem, cases: Sequence[Case], folder: Path) -> Writ
 
 def _data(cases: Sequence[Case]) -> dict[str, bytes]:
     return {
-        f"data/{'sample' if number <= _SAMPLES else 'secret'}/{number:04}-{case.kind}{suffix}": (
+        f"data/{'sample' if number <= SAMPLES else 'secret'}/{number:04}-{case.kind}{suffix}": (
             f"{text}\n".encode()
         )
         for number, case in enumerate(cases, start=1)
@@ -103,5 +103,5 @@ def _statement(problem: Problem, sources: Sources, cases: Sequence[Case]) -> dic
     return {
         f"{_STATEMENTS}/problem.en.tex": as_latex(sources).encode(),
         f"{_STATEMENTS}/{FIGURE}": figure,
-        "problem.html": as_html(sources, figure, cases[:_SAMPLES]).encode(),
+        "problem.html": as_html(sources, figure, cases[:SAMPLES]).encode(),
     }

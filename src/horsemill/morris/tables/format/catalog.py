@@ -32,7 +32,7 @@ def why_unsolvable(rules: Rules) -> str | None:
     solvable = listed([each.name for each in RULE_SETS if not _obstacle(each)], "and")
     return obstacle and (
         f"{rules} rules cannot be solved: {obstacle}. "
-        f"There are tables for {solvable}, and for any house rules on the boards of six and three"
+        f"There are tables for {solvable}, and for the other house rules on their boards"
     )
 
 
