@@ -93,6 +93,7 @@ def hard_wins(games, tables, chance):
         or each.quiet_plies + tables.probe(each.position).plies > 100
     ]
     chance.shuffle(near)
+    long = long_wins(tables, chance)
     while True:
         yield "real", chance.choice(real)
         if near:
@@ -102,17 +103,20 @@ def hard_wins(games, tables, chance):
             max(len(each.earlier), 100 - tables.probe(each.position).plies), 99 + len(each.earlier)
         )
         yield "real, with a high count", replace(each, quiet_plies=min(count, 99))
-        yield "longer than 100 plies", morris.Standing(long_win(tables, chance))
+        yield "longer than 100 plies", morris.Standing(next(long))
 
 
-def long_win(tables, chance):
+def long_wins(tables, chance):
+    """From random boards, many at a time, since so few are won that late."""
     while True:
-        own, other = chance.randint(5, 9), chance.randint(4, 9)
-        shuffled = [[1 << point for point in chance.sample(range(24), own + other)] for _ in range(500)]
-        movers, others = [sum(bits[:own]) for bits in shuffled], [sum(bits[own:]) for bits in shuffled]
-        plies = tables.probe_many(movers, others)[1]
-        if plies.max() > 100:
-            return morris.Position(movers[plies.argmax()], others[plies.argmax()])
+        movers, others = [], []
+        for _ in range(200_000):
+            own, other = chance.randint(5, 9), chance.randint(4, 9)
+            bits = [1 << point for point in chance.sample(range(24), own + other)]
+            movers.append(sum(bits[:own]))
+            others.append(sum(bits[own:]))
+        for row in (tables.probe_many(movers, others)[1] > 100).nonzero()[0]:
+            yield morris.Position(movers[row], others[row])
 
 
 def wins(arguments, tables):
