@@ -122,6 +122,8 @@ def test_a_plain_search_confirms_every_proven_claim(short, rules, kind):
         like.moves()
         side, valuation = standing.position.turn, Valuation(standing, tables, like=like)
         claims = [(standing.play(each.move), each, 1) for each in valuation.moves()]
+        if not standing.is_over():
+            assert valuation.position().value == claims[0][1].value, standing
         claims += [(standing, valuation.position(), 0), (standing, value_of(standing, tables), 0)]
         for reached, known, plies_before in claims:
             if known.value and known.unlimited.value != "draw":
@@ -178,6 +180,16 @@ def test_a_claim_that_hangs_on_a_missing_table_is_unproven_and_names_the_command
     assert analysis.caveat.endswith("without the move limit, unproven with it")
     assert (analysis.plies, analysis.score is None) == (None, False)
     assert "solve --stones 4 --rules no-flying --quiet-plies 20" in analysis.hint
+
+
+@pytest.mark.parametrize(
+    "position", ["..W/.W./B../B...../.W./.W./B.. w 0 0", "..W/BB./.BW/.W..../.../.W./... w 0 0"]
+)
+def test_a_position_is_as_well_proven_as_its_moves(small, position):
+    # There is no table for this limit, so the position's own search gives up before those of its moves.
+    analysis = analyze(Standing(Position.parse(position), DrawRules(quiet_plies=30), 19), small, line_plies=0)
+    assert str(analysis.moves[0]) == "loss in 26 plies"
+    assert (str(analysis), analysis.caveat, analysis.hint) == ("loss in 26 plies", None, None)
 
 
 def test_a_game_that_is_drawn_is_worth_a_draw(small):

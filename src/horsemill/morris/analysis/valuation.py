@@ -140,19 +140,8 @@ class Valuation:
             move: self._moves.get(move) or self._valued(move, outcomes[move], share)
             for move in natural_order(position, outcomes)
         }
-        if not self._bounds:
-            return sorted(self._moves.values(), key=merit, reverse=True)
-        moves = sorted(self._moves.values(), key=self._rank, reverse=True)
-        # What was learnt about the moves may settle the position, or its distance.
-        known = self._valued_position(len(moves)) if self.position().value is None else self.position()
-        rivals = (each for each in moves if each.value == "win" or (each.score or 0) > 0)
-        if (
-            known.value == "win"
-            and (plies := moves[0].plies)
-            and all(least_plies(each) >= plies for each in rivals)
-        ):
-            known = replace(known, plies=plies)
-        self._position = known
+        moves = sorted(self._moves.values(), key=self._rank if self._bounds else merit, reverse=True)
+        self._position = self._settled(self.position(), moves)
         return moves
 
     def after(self, move: Move) -> Valuation:
@@ -185,6 +174,21 @@ class Valuation:
             return self._with_caveat(Evaluation("draw", unlimited=outcome))
         root = self._detours.root(standing.position, outcome)
         return self._with_caveat(self._searched(root, outcome, self._left, effort))
+
+    def _settled(self, known: Evaluation, moves: list[MoveValue]) -> Evaluation:
+        """The position, with what its moves prove beyond its own search. `moves` has the best first."""
+        best = moves[0]
+        if known.value is None and best.value:
+            # An unproven move that might do better would rank ahead of this one.
+            known = self._with_caveat(Evaluation(best.value, unlimited=known.unlimited))
+        if known.plies is not None or best.plies is None or known.value != best.value:
+            return known
+        rivals = (each for each in moves if each.value == "win" or (each.score or 0) > 0)
+        return (
+            replace(known, plies=best.plies)
+            if all(least_plies(each) >= best.plies for each in rivals)
+            else known
+        )
 
     def _valued(self, move: Move, outcome: Outcome, effort: int) -> MoveValue:
         if (outcome.plies or 0) <= self._room:
