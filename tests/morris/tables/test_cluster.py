@@ -1,6 +1,7 @@
 """Solving on a Dask cluster of this machine's own processes."""
 
 import os
+import subprocess
 import sys
 import threading
 import time
@@ -11,18 +12,27 @@ from distributed import Client, LocalCluster
 from small_game import contents
 
 from horsemill import cli, morris
+from horsemill.errors import SolverError, StorageError
 from horsemill.morris.tables.build import cluster
+from horsemill.morris.tables.build.plan import plan_steps
+from horsemill.morris.tables.format.catalog import all_subspaces
 
 GAMES = [("twelve,stones=4", None), ("lasker", 4)]
+
+
+def local_cluster(tmp_path, **options):
+    quiet = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
+    return LocalCluster(threads_per_worker=1, **quiet, **options)
 
 
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
     for rules, stones in GAMES:
         morris.solve(tmp_path / "plain", rules=rules, stones=stones)
     folder, plans = tmp_path / "shared", []
-    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as local, Client(local) as client:
-        victim = psutil.Process(next(iter(client.run(os.getpid).values())))
+    with local_cluster(tmp_path, n_workers=2) as local:
+        # Closed before the solve, since a command has no client but its own.
+        with Client(local) as client:
+            victim = psutil.Process(next(iter(client.run(os.getpid).values())))
 
         def kill_midway():
             while victim.is_running() and not any(folder.glob("lasker/*.hmt")):
@@ -37,6 +47,38 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
         assert not victim.is_running()
     assert plans[0].threads == 2
     assert contents(folder) == contents(tmp_path / "plain")
+
+
+def test_a_worker_without_the_folder_or_of_another_version_takes_no_job(tmp_path, monkeypatch):
+    steps = plan_steps(all_subspaces(morris.Rules("three")), [], lambda *_: False)
+    lock = tmp_path / "tables" / "solve.lock"
+
+    def refused(address, error, message):
+        with cluster.connected(address) as crew:
+            with pytest.raises(error, match=message):
+                crew.least_memory(lock)
+            with pytest.raises(error, match=message):
+                crew.take(lock, steps, pytest.fail)
+
+    with local_cluster(tmp_path, n_workers=1) as local:
+        refused(local.scheduler_address, StorageError, "does not see")
+        monkeypatch.setattr(cluster, "__version__", "0.0.1")
+        refused(local.scheduler_address, SolverError, "install 0.0.1 there")
+    assert not lock.parent.exists()
+
+
+def test_the_command_says_in_one_line_that_the_scheduler_went_away(tmp_path):
+    command = [sys.executable, "-m", "horsemill", "morris", "solve", "--rules", "lasker", "--stones", "4"]
+    with local_cluster(tmp_path, n_workers=1) as local:
+        command += ["--tables", str(tmp_path / "tables"), "--scheduler", local.scheduler_address]
+        solve = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        while solve.poll() is None and not any(tmp_path.glob("tables/*/*.hmt")):
+            time.sleep(0.01)
+        local.sync(local.scheduler.close)
+    _, err = solve.communicate()
+    assert "Traceback" not in err
+    assert err.splitlines()[-1].startswith("horsemill: the scheduler went away")
+    assert solve.returncode == 1
 
 
 def test_without_dask_the_option_says_how_to_get_it(tmp_path, monkeypatch, capsys):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,6 +64,9 @@ def command(
     from horsemill.compiling import on_compile
     from horsemill.morris.tables.build.solver import solve
 
+    if scheduler:
+        # Dask logs a traceback when the scheduler goes or the user stops, and we say both in one line.
+        logging.disable(logging.ERROR)
     try:
         with progress_bar() as progress, on_compile(_note_compiling):
             report = solve(
@@ -77,6 +81,8 @@ def command(
             )
     except KeyboardInterrupt:
         raise Stopped("the finished tables are kept, and the same command goes on from them") from None
+    finally:
+        logging.disable(logging.NOTSET)
     if as_json:
         print_json(asdict(report))
         return

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from horsemill import __version__
 from horsemill.errors import InputError, SolverError, StorageError
 from horsemill.machine import available_memory
 from horsemill.morris.tables.build.plan import Step
@@ -44,22 +45,29 @@ def prerequisites(jobs: list[Job]) -> list[set[int]]:
     return found
 
 
-def _run_job(folder: Path, job: Job) -> None:
+def _run_job(lock: Path, version: str, job: Job) -> None:
     from distributed import get_worker
 
+    _check_worker(lock, version, get_worker())  # It may have joined after the start.
     with _one_job_at_a_time, Workers(get_worker().state.nthreads) as workers:
-        taker = StepTaker(folder, job, workers)
+        taker = StepTaker(lock.parent, job, workers)
         for step in job:
             taker.take(step, lambda _: None)
 
 
-def _look_round(lock: Path) -> tuple[bool, int]:
-    return lock.exists(), available_memory()
+def _check_worker(lock: Path, version: str, dask_worker: Any) -> int:
+    """Returns its free memory. It must run the solve's version, and see the solve's lock."""
+    worker = f"the worker at {dask_worker.address}"
+    if version != __version__:
+        raise SolverError(f"{worker} has horsemill {__version__}: install {version} there, as here")
+    if not lock.exists():
+        raise StorageError(f"{worker} does not see {lock.parent}: mount it there under that name")
+    return available_memory()
 
 
 class Cluster:
     def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
+        self._client, self._address, self._version = client, address, __version__
 
     def threads(self) -> dict[str, int]:
         """Of each worker, by its address."""
@@ -74,15 +82,12 @@ class Cluster:
     def least_memory(self, lock: Path) -> int:
         """The least that is free on a worker. Each must see the solve's `lock`."""
         self.threads()
-        seen = self._client.run(_look_round, lock)
-        for worker, (shares_folder, _) in seen.items():
-            if not shares_folder:
-                raise StorageError(
-                    f"the worker at {worker} does not see {lock.parent}: mount it there under that name"
-                )
-        return int(min(memory for _, memory in seen.values()))
+        try:
+            return int(min(self._client.run(_check_worker, lock, self._version).values()))
+        except ImportError as error:
+            raise SolverError(f"a worker cannot load horsemill ({error}): install it there") from None
 
-    def take(self, folder: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
+    def take(self, lock: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
         """Earlier jobs go first, so that scratch files are soon freed."""
         from distributed import wait
 
@@ -95,9 +100,8 @@ class Cluster:
             ready = [number for number, needs in waiting.items() if needs <= done]
             for worker, number in zip(sorted(idle), ready, strict=False):
                 del waiting[number]
-                future = self._client.submit(
-                    _run_job, folder, jobs[number], workers=[worker], allow_other_workers=True, pure=False
-                )
+                task = _run_job, lock, self._version, jobs[number]
+                future = self._client.submit(*task, workers=[worker], allow_other_workers=True, pure=False)
                 running[future] = number, worker
             with suppress(TimeoutError):
                 wait(list(running), timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
@@ -122,7 +126,8 @@ def connected(address: str) -> Iterator[Cluster]:
     except (OSError, ValueError):
         raise InputError(f"no Dask scheduler answers at {address}: `dask scheduler` starts one") from None
     try:
-        with client:
+        # `wait` looks for the current client, and a default one would replace the caller's own.
+        with client, client.as_current():
             yield Cluster(client, address)
     except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
         cause = (

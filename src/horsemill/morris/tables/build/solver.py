@@ -154,7 +154,7 @@ class _Run:
 
     def take(self, folder: Path, crew: Cluster | Workers) -> None:
         if isinstance(crew, Cluster):
-            crew.take(folder, self._steps, self._record)
+            crew.take(folder / _LOCK, self._steps, self._record)
             return
         taker = StepTaker(folder, self._steps, crew)
         for step in self._steps:
