@@ -10,6 +10,7 @@ from programs import locate, run_program
 
 import horsemill
 from horsemill import cli
+from horsemill.cli import output
 from horsemill.errors import InputError, SolverError, StorageError
 
 
@@ -143,3 +144,16 @@ def test_closed_standard_streams_cause_no_traceback():
     program = "import sys; from horsemill.cli import main; sys.stdin = sys.stdout = None; main()"
     done = run_program("python", "-c", program, "morris", "convert", ".../.../.../....../.../.../... w 9 9")
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_long_stage_leaves_room_for_the_share_and_the_time_left(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    bar = output._Bar()
+    bar.show("solving " + "a long name " * 8, 0.42, "about 120:00 left")
+    bar.close()
+    shown = capsys.readouterr().err
+    assert "solving a long name" in shown
+    assert "42%" in shown
+    assert "about 120:00 left" in shown

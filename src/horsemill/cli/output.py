@@ -17,6 +17,7 @@ from horsemill.text import source_name
 
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 30.0
+_BAR_AND_FIGURES = 32  # columns that a long name of a stage must leave
 _WARM_UP_SHARE = 0.005
 # Endings that promise a format. Any other, such as .txt or .bak, promises nothing and is the user's choice.
 _FORMAT_SUFFIXES = {
@@ -148,13 +149,16 @@ class _Bar:
     def __init__(self) -> None:
         from rich import progress
         from rich.console import Console
+        from rich.table import Column
 
+        console = Console(stderr=True)
+        stage = Column(no_wrap=True, max_width=max(1, console.width - _BAR_AND_FIGURES))
         self._bar = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
+            progress.TextColumn("{task.description}", markup=False, table_column=stage),
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TextColumn("{task.fields[left]}"),
-            console=Console(stderr=True),
+            console=console,
             transient=True,
             redirect_stdout=False,
         )
