@@ -86,6 +86,9 @@ class Move:
         leaves = "" if self.origin is None else names[self.origin] + "-"
         return leaves + "x".join([names[point] for point in (self.target, *captures)])
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     def __reduce__(self) -> tuple[object, ...]:
         return Move, (self.origin, self.target, self.captures, self.board)
 

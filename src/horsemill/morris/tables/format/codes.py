@@ -4,6 +4,8 @@ Under a limit of quiet plies the distance is that to the next capture. A side ma
 and lose by it, so such a distance can be odd or even for either value.
 """
 
+from functools import cache
+
 from horsemill.errors import LimitError
 from horsemill.morris.rules.outcome import Counted, Outcome
 
@@ -38,6 +40,7 @@ def one_ply_later(code: int) -> int:
     return 256 - code + (code < DRAWN)
 
 
+@cache
 def outcome_of(code: int) -> Outcome:
     if code == DRAWN:
         return Outcome("draw", None)
@@ -56,6 +59,7 @@ def counted_earlier(code: int, quiet: bool, limit: int) -> int:
     return WON_IN_ONE + 1 - plies if code < DRAWN else LOST + plies
 
 
+@cache
 def counted_of(code: int) -> Counted:
     if code == DRAWN:
         return Counted("draw", None)

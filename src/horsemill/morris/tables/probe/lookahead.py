@@ -12,6 +12,8 @@ from horsemill.morris.rules.turns import kinds_of_step, with_captures
 from horsemill.morris.tables.format.codes import ABSENT, LOST, WON_IN_ONE, one_ply_earlier, one_ply_later
 from horsemill.morris.tables.format.subspace import Subspace
 
+MOST_REMEMBERED = 50_000
+
 StoredCode = Callable[[int, int], int]
 """The code in one subspace for the mover's and the other side's stones, or ABSENT."""
 
@@ -21,7 +23,8 @@ class Stage:
 
     def __init__(self, subspace: Subspace, reader: Callable[[Subspace], StoredCode]) -> None:
         self.subspace, self.rules, self._reader = subspace, subspace.rules, reader
-        self.stored_code = reader(subspace)
+        self.hands = subspace.mover_in_hand << 8 | subspace.other_in_hand
+        self.steps, self.stored_code = steps_of(subspace.board), reader(subspace)
         self._after: dict[int, Stage] = {}
 
     def after(self, move: Move) -> "Stage":
@@ -36,25 +39,27 @@ class Stage:
 
 
 class LookAhead:
-    """It remembers its results, since stones placed in another order give the same position.
+    """For one rule set. It remembers its results, since stones placed in another order give the same position.
 
     Threads may share it: whichever writes last, the bounds are true.
     """
 
     def __init__(self) -> None:
-        self._bounds: dict[tuple[int, int, Subspace], tuple[int, int]] = {}
+        self._bounds: dict[tuple[int, int, int], tuple[int, int]] = {}
         self._last_best: dict[int, Move] = {}
 
-    @property
-    def remembered(self) -> int:
-        return len(self._bounds)
-
-    def code(self, stage: Stage, mover: int, other: int) -> int:
-        return stage.stored_code(mover, other) or self._search(stage, mover, other, LOST - 1, WON_IN_ONE + 1)
+    def code(
+        self, stage: Stage, mover: int, other: int, alpha: int = LOST - 1, beta: int = WON_IN_ONE + 1
+    ) -> int:
+        """The code if it lies between alpha and beta, else a bound on it that lies beyond them."""
+        if code := stage.stored_code(mover, other):
+            return code
+        if len(self._bounds) > MOST_REMEMBERED:
+            self._bounds.clear()
+        return self._search(stage, mover, other, alpha, beta)
 
     def _search(self, stage: Stage, mover: int, other: int, alpha: int, beta: int) -> int:
-        """The code if it lies between alpha and beta, else a bound on it that lies beyond them."""
-        key = mover, other, stage.subspace
+        key = mover, other, stage.hands
         least, most = self._bounds.get(key, (LOST, WON_IN_ONE))
         if least == most or least >= beta:
             return least
@@ -83,17 +88,19 @@ class LookAhead:
 
 
 def likely_first(stage: Stage, mover: int, other: int, likely: Move | None) -> list[Move]:
-    """Every legal move: captures first, and ahead of its kind the one that was best in the last position."""
+    """Every legal move: captures, blocks, the rest. The one that was best last time leads its kind."""
     captures: list[Move] = []
+    blocks: list[Move] = []
     quiet: list[Move] = []
-    steps = steps_of(stage.rules.board)
+    steps = stage.steps
+    threatened = steps.board.completing(other)
     for step in steps.of(mover, other, kinds_of_step(mover, stage.subspace.mover_in_hand, stage.rules)):
         if mills := steps.mills_closed(mover, step):
             captures += with_captures(steps, step, mills, other, stage.rules)
         else:
-            quiet.append(step)
-    for moves in (captures, quiet):
+            (blocks if threatened >> step.target & 1 else quiet).append(step)
+    for moves in (captures, blocks, quiet):
         for number, move in enumerate(moves):
             if move is likely:  # The generator gives the same object for the same move.
                 moves[0], moves[number] = move, moves[0]
-    return captures + quiet
+    return captures + blocks + quiet

@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _Answer = TypeVar("_Answer")
-_MOST_REMEMBERED = 50_000
 
 
 class Tablebase:
@@ -47,7 +46,8 @@ class Tablebase:
         self._folder = tables_folder(folder)
         self._shelf = Shelf(self._folder)
         self._stages: dict[Subspace, Stage] = {}
-        self._searches: dict[tuple[Rules, int | None], LookAhead | CountedLookAhead] = {}
+        self._searches: dict[Rules, LookAhead] = {}
+        self._counted_searches: dict[tuple[Rules, int], CountedLookAhead] = {}
 
     @classmethod
     def open(cls, folder: Folder = None) -> Self:
@@ -63,6 +63,7 @@ class Tablebase:
         self._shelf.clear()
         self._stages.clear()
         self._searches.clear()
+        self._counted_searches.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -154,11 +155,11 @@ class Tablebase:
         return question()
 
     def _search(self, rules: Rules, limit: int | None) -> LookAhead | CountedLookAhead:
-        """The probes of one game search much the same positions, so a search is kept until it is large."""
-        search = self._searches.get((rules, limit))
-        if search is None or search.remembered > _MOST_REMEMBERED:
-            search = self._searches[rules, limit] = LookAhead() if limit is None else CountedLookAhead(limit)
-        return search
+        """The probes of one game search much the same positions, so each search is kept."""
+        plain = self._searches.get(rules) or self._searches.setdefault(rules, LookAhead())
+        if limit is None:
+            return plain
+        return self._counted_searches.setdefault((rules, limit), CountedLookAhead(limit, plain))
 
     def _stage(self, subspace: Subspace) -> Stage:
         return self._stages.get(subspace) or self._stages.setdefault(
