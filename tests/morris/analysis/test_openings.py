@@ -49,6 +49,20 @@ def test_the_start_has_four_moves_each_with_its_games(morris, tmp_path):
     assert "estimate" in run.err
 
 
+def test_small_pressures_are_told_apart(morris, endings, small, scattered):
+    position = next(
+        each
+        for each in scattered(3, 3)
+        if small.probe(each).value == "draw" and not each.board.completing(each.other) & ~each.mover
+    )
+    arguments = "openings", position, "--tables", endings, "--plies", 2
+    rows = [line.split() for line in morris(*arguments).out.splitlines() if "%" in line]
+    shown = [float(word[:-1]) / 100 for row in rows for word in row if word.endswith("%")]
+    exact = [each["pressure"] for each in json.loads(morris(*arguments, "--json").out)["moves"]]
+    assert shown == pytest.approx([each for each in exact if each is not None], abs=1e-4)
+    assert any(abs(each - round(each, 2)) > 1e-3 for each in shown)
+
+
 def test_values_are_the_tables_and_pressure_grows_with_the_horizon(small, scattered):
     position = next(
         each

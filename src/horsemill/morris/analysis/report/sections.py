@@ -58,8 +58,8 @@ def tables(report: Report) -> list[Table]:
     return [table for table in found if table.rows]
 
 
-def percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.0%}"
+def percent(share: float | None, decimals: int = 0) -> str:
+    return "-" if share is None else f"{share:.{decimals}%}"
 
 
 def told(move: ReviewedMove) -> str:

@@ -105,7 +105,7 @@ export class Openings extends Screen {
     const rows = moves.map((row) => [
       button(() => this.play(row.move), { class: "move", title: row.group.join(" ") }, row.move),
       html("span", { class: `pill ${kindOf(row)}` }, longValue(row)),
-      percent(row.pressure),
+      percent(row.pressure, 2),
       ...(row.record ? [String(row.record.games), percent(row.record.share)] : []),
     ]);
     return tableOf(["Move", "Value", "Pressure", ...(hasGames ? ["Played", "Score"] : [])], "<<>>>", rows);

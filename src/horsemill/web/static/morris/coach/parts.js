@@ -3,7 +3,8 @@
 import { html } from "../../dom.js";
 
 /** @param {number | null} share */
-export const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
+export const percent = (share, decimals = 0) =>
+  share === null ? "–" : `${(100 * share).toFixed(decimals)}%`;
 
 /**
  * `alignment` has a `<` or `>` for each column.
