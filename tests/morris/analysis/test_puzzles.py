@@ -174,6 +174,10 @@ def test_too_few_puzzles_get_a_warning(morris):
     done = morris("puzzles", "--stones", "3v9", "--seconds", 0.05, "--json")
     assert (done.status, done.out) == (0, "")
     assert "found 0 of 10 puzzles: try other --stones, a wider --plies or more --seconds" in done.err
+    assert (
+        "solve --quiet-plies 8"
+        in morris("puzzles", "--stones", "3v9", "--seconds", 0.05, "--quiet-plies", 8).err
+    )
 
 
 def test_loading_the_engine_takes_none_of_the_hunts_time(monkeypatch):

@@ -78,8 +78,9 @@ def test_a_search_that_counts_agrees_at_every_count(tmp_path):
     assert changed
 
 
-def test_the_search_of_the_placing_phase_gives_what_its_tables_would(tmp_path, monkeypatch):
-    rules, limit, chance = Rules("classic,stones=4"), 6, random.Random(0)
+@pytest.mark.parametrize("limit", [5, 6])
+def test_the_search_of_the_placing_phase_gives_what_its_tables_would(tmp_path, monkeypatch, limit):
+    rules, chance = Rules("classic,stones=4"), random.Random(0)
     subspaces = [Subspace(*numbers, rules) for numbers in [(3, 3, 1, 0), (2, 3, 1, 0), (2, 2, 1, 1)]]
     positions = [random_position(subspace, chance) for subspace in subspaces * 60]
     stored = morris.solve(tmp_path, rules=rules, quiet_plies=limit)
@@ -90,7 +91,7 @@ def test_the_search_of_the_placing_phase_gives_what_its_tables_would(tmp_path, m
     )
 
     monkeypatch.setattr("horsemill.morris.tables.format.subspace._SHORTEST_SEARCHED_LIMIT", limit)
-    shutil.rmtree(tmp_path / "quiet-6")
+    shutil.rmtree(tmp_path / f"quiet-{limit}")
     tables = Tablebase.open(tmp_path)
     assert not tables.covers(positions[0], limit)
     assert morris.solve(tmp_path, rules=rules, quiet_plies=limit).bytes < stored.bytes

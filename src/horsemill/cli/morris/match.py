@@ -131,7 +131,8 @@ def command(
         record.close(is_whole=len(played) == games)
         if played:
             subject = "The agent" if agent else "The other engine"
-            _report(MatchReport(tuple(played)), subject, record.path, as_json, estimates_note(tables, rules))
+            advice = estimates_note(tables, rules, draws.over())
+            _report(MatchReport(tuple(played)), subject, record.path, as_json, advice)
 
 
 class _Record:

@@ -131,7 +131,7 @@ def command(
     start.draws = draws.over(start.draws)
     with Tablebase.open(tables) as tablebase, progress_bar() as progress:
         if not tablebase.covers(start.position):
-            note(estimates_note(tables, start.rules))
+            note(estimates_note(tables, start.rules, start.draws))
         if colour is None:
             found = explorer.openings(
                 start,
@@ -174,7 +174,8 @@ def _print(found: explorer.Openings) -> None:
     for each in found.moves:
         record = (str(each.record.games), str(each.record), percent(each.record.share)) if each.record else ()
         same = spelled(each.group[1 : _TWINS_NAMED + 1]) + " ..." * (len(each.group) > _TWINS_NAMED + 1)
-        rows.append((str(each.move), str(each), percent(each.pressure), *record, same))
+        # The first moves differ by less than a percent.
+        rows.append((str(each.move), str(each), percent(each.pressure, 2), *record, same))
     heads = ("Move", "Value", "Pressure", *("Played", "Results", "Score") * has_games, "The same by symmetry")
     click.echo()
     print_table(heads, rows, "<<>" + "><>" * has_games + "<")

@@ -157,8 +157,11 @@ def command(
         remedies = ["more games" if file else "", "other --stones" if stones else "", "a wider --plies"]
         advice = f"try {listed([*filter(None, remedies), 'more --seconds'])}"
         used_rules = records[0].rules if records else rules or CLASSIC
-        if not tablebase.covers(Position.start(used_rules)):
-            advice += tables_advice(tables, used_rules, "; or build the tables, which hold far more: ")
+        used_draws = records[0].draws if records else draws.over()
+        if not tablebase.covers(Position.start(used_rules), used_draws.quiet_plies):
+            advice += tables_advice(
+                tables, used_rules, used_draws, "; or build the tables, which hold far more: "
+            )
         kept = _kept(puzzles, found, count, advice)
         try:
             if solve:

@@ -77,7 +77,7 @@ def command(
             progress=progress,
             on_compile=note_compiling,
         )
-        uncovered = next((game.rules for game in games if not tablebase.covers(game.start)), None)
+        uncovered = next((game for game in games if not tablebase.covers(game.start)), None)
     if out:
         write_text(out, report_page(totals), "the report")
     if as_json:
@@ -91,7 +91,11 @@ def command(
     if totals.skipped:
         note(f"Left out {counted(totals.skipped, 'game')} of other players.")
     lead = "For exact judgements, build the tables: "
-    if uncovered and not totals.proven and (advice := tables_advice(tables, uncovered, lead)):
+    if (
+        uncovered is not None
+        and not totals.proven
+        and (advice := tables_advice(tables, uncovered.rules, uncovered.draws, lead))
+    ):
         note(advice)
     return status
 

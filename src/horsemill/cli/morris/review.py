@@ -96,7 +96,7 @@ def _advice(result: Review, tablebase: Tablebase, folder: Path | None) -> str:
     """What would prove more: the tables, or else those under the game's count."""
     if all(tablebase.covers(each.position) for each in result.moves):
         return "\n".join(filter(None, [ESTIMATES, result.hint and f"horsemill: {result.hint}"]))
-    return estimates_note(folder, result.game.rules)
+    return estimates_note(folder, result.game.rules, result.game.draws)
 
 
 def _report(result: Review, number: int, faults_only: bool) -> list[str]:

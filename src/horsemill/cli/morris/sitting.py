@@ -173,7 +173,9 @@ class Sitting:
         self._game.tags[self._opponent_tag()] = f"horsemill ({level})"
         click.echo(f"The level is {level}.")
         if level == "perfect" and not self._tables.covers(self._game.position):
-            until = tables_advice(self._tables.folder, self._game.rules, ", until you run: ")
+            until = tables_advice(
+                self._tables.folder, self._game.rules, self._game.draws, ", until you run: "
+            )
             click.echo(f"It may err here{until or ', since no tables cover the position.'}")
 
     def _resign(self, _: str) -> None:

@@ -32,7 +32,7 @@ def drop_ignored_draw_rules(game: Game) -> None:
             standing = replace(standing, draws=draws)
             game.warnings.append(
                 f"move {move_number(game, node.ply)}: play goes on past a draw ({reason}), "
-                "so the game is read without that rule"
+                "so it seems to have been played without that rule"
             )
 
 

@@ -39,7 +39,7 @@ class Stage:
 
 
 class LookAhead:
-    """For one rule set. It remembers its results, since stones placed in another order give the same position.
+    """For one rule set. It remembers its results, since stones placed in another order give one position.
 
     Threads may share it: whichever writes last, the bounds are true.
     """
