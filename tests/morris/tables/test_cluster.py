@@ -1,5 +1,6 @@
 """Solving on a Dask cluster of this machine's own processes."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -49,7 +50,14 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
     assert contents(folder) == contents(tmp_path / "plain")
 
 
-def test_a_worker_without_the_folder_or_of_another_version_takes_no_job(tmp_path, monkeypatch):
+class NotInstalled:
+    """Fails to arrive, as our functions do on a worker without horsemill."""
+
+    def __reduce__(self):
+        return importlib.import_module, ("not_installed",)
+
+
+def test_a_worker_without_the_folder_or_the_same_version_is_refused(tmp_path, monkeypatch):
     steps = plan_steps(all_subspaces(morris.Rules("three")), [], lambda *_: False)
     lock = tmp_path / "tables" / "solve.lock"
 
@@ -64,6 +72,9 @@ def test_a_worker_without_the_folder_or_of_another_version_takes_no_job(tmp_path
         refused(local.scheduler_address, StorageError, "does not see")
         monkeypatch.setattr(cluster, "__version__", "0.0.1")
         refused(local.scheduler_address, SolverError, "install 0.0.1 there")
+        monkeypatch.setattr(cluster, "_check_worker", NotInstalled())
+        with pytest.raises(SolverError, match=r"cannot run horsemill.*not_installed"):
+            morris.solve(tmp_path / "other", rules="three", scheduler=local.scheduler_address)
     assert not lock.parent.exists()
 
 
@@ -79,6 +90,18 @@ def test_the_command_says_in_one_line_that_the_scheduler_went_away(tmp_path):
     assert "Traceback" not in err
     assert err.splitlines()[-1].startswith("horsemill: the scheduler went away")
     assert solve.returncode == 1
+
+
+def test_the_scheduler_may_also_go_away_between_two_jobs(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_WAIT_SECONDS", 5)
+
+    def look_for_workers_too_late(local):
+        with cluster.connected(local.scheduler_address) as crew:
+            local.sync(local.scheduler.close)
+            crew.threads()
+
+    with local_cluster(tmp_path, n_workers=0) as local, pytest.raises(SolverError, match="went away"):
+        look_for_workers_too_late(local)
 
 
 def test_without_dask_the_option_says_how_to_get_it(tmp_path, monkeypatch, capsys):

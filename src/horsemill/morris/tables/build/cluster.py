@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from horsemill import __version__
-from horsemill.errors import InputError, SolverError, StorageError
+from horsemill.errors import HorsemillError, InputError, SolverError, StorageError
 from horsemill.machine import available_memory
 from horsemill.morris.tables.build.plan import Step
 from horsemill.morris.tables.build.steps import StepTaker
@@ -22,6 +22,7 @@ Job = list[Step]
 
 _WAIT_SECONDS = 30  # for the scheduler, and for a worker when there is none
 _POLL_SECONDS = 2  # to notice workers that come and go
+_KEPT = "the finished tables are kept, and the same command goes on from them"
 _one_job_at_a_time = threading.Lock()
 
 
@@ -82,10 +83,13 @@ class Cluster:
     def least_memory(self, lock: Path) -> int:
         """The least that is free on a worker. Each must see the solve's `lock`."""
         self.threads()
-        try:
-            return int(min(self._client.run(_check_worker, lock, self._version).values()))
-        except ImportError as error:
-            raise SolverError(f"a worker cannot load horsemill ({error}): install it there") from None
+        answers = self._client.run(_check_worker, lock, self._version, on_error="return")
+        for worker, answer in answers.items():
+            if isinstance(answer, HorsemillError):
+                raise answer
+            if isinstance(answer, Exception):
+                raise SolverError(f"the worker at {worker} cannot run horsemill {self._version}: {answer}")
+        return int(min(answers.values()))
 
     def take(self, lock: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
         """Earlier jobs go first, so that scratch files are soon freed."""
@@ -125,16 +129,17 @@ def connected(address: str) -> Iterator[Cluster]:
         client = distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(f"no Dask scheduler answers at {address}: `dask scheduler` starts one") from None
-    try:
-        # `wait` looks for the current client, and a default one would replace the caller's own.
-        with client, client.as_current():
+    # `wait` looks for the current client, and a default one would replace the caller's own.
+    with client, client.as_current():
+        try:
             yield Cluster(client, address)
-    except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
-        cause = (
-            "a job ended every worker that took it"
-            if isinstance(error, distributed.KilledWorker)
-            else "the scheduler went away"
-        )
-        raise SolverError(
-            f"{cause}: the finished tables are kept, and the same command goes on from them"
-        ) from None
+        except HorsemillError:
+            raise
+        except distributed.KilledWorker:
+            raise SolverError(f"a job ended every worker that took it: {_KEPT}") from None
+        except Exception as error:
+            # What Dask raises without its scheduler depends on the call that finds out.
+            lost = distributed.CancelledError, distributed.comm.CommClosedError
+            if client.status == "running" and not isinstance(error, lost):
+                raise
+            raise SolverError(f"the scheduler went away: {_KEPT}") from None
