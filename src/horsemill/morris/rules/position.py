@@ -29,7 +29,7 @@ from horsemill.morris.rules.wording import listed
 
 Side = Literal["white", "black"]
 
-_NO_STEP: tuple[int, int, int, tuple[int, ...]] = (0, 0, 0, ())
+_NO_STEP: tuple[int, int, int, int, dict[int, int]] = (0, 0, 0, 0, {0: 0})
 _new = object.__new__
 
 
@@ -189,15 +189,12 @@ class Position:
     def completions(self, step: Move) -> list[Move]:
         """The legal moves that begin with this step: itself, or one for each choice of captures."""
         own, steps = self._mover, self._steps
-        kind, leaves, touched, partners = steps.footprints.get(step.key) or steps.footprints.get(
+        kind, leaves, touched, partners, closed = steps.footprints.get(step.key) or steps.footprints.get(
             step.step.key, _NO_STEP
         )
         if not kind & self._kinds or own & touched != leaves or self._other & touched:
             return []
-        mills = 0
-        for pair in partners:
-            if own & pair == pair:
-                mills += 1
+        mills = closed[own & partners]
         if not mills and step.board is steps.board and not step.captures:
             return [step]
         step = self._on_this_board(step.step)
@@ -235,12 +232,11 @@ class Position:
         """The position after a move, which is checked."""
         own, steps = self._mover, self._steps
         # The quick test that most moves pass: a legal step that closes no mill and takes nothing.
-        kind, leaves, touched, partners = (
+        kind, leaves, touched, partners, closed = (
             _NO_STEP if isinstance(move, str) else steps.footprints.get(move.key, _NO_STEP)
         )
-        for pair in partners:
-            if own & pair == pair:
-                kind = 0
+        if closed[own & partners]:
+            kind = 0
         # A legal move leads to a valid position, so the constructor's checks are skipped.
         after = _new(Position)
         after._mover_in_hand, after._other_in_hand = self._other_in_hand, self._mover_in_hand
@@ -249,7 +245,8 @@ class Position:
         if kind & self._kinds and own & touched == leaves and not self._other & touched and not self._barred:
             after._mover, after._other, after._kinds = self._other, own ^ touched, self._other_kinds
         else:
-            move = self.check(move)
+            if isinstance(move, str) or not self._is_usual_capture(move):
+                move = self.check(move)
             kind = PLACEMENT if move.origin is None else 0
             after._mover, after._other = self._other ^ move.taken, own ^ move.touched
             after._kinds = kinds_of_step(after._mover, after._mover_in_hand, self._rules)
@@ -260,6 +257,16 @@ class Position:
             if not after._other_in_hand:
                 after._other_kinds = kinds_of_step(after._other, 0, self._rules)
         return after
+
+    def _is_usual_capture(self, move: Move) -> bool:
+        """The quick test of a legal step that closes one mill and takes one stone."""
+        own, steps = self._mover, self._steps
+        if len(move.captures) != 1 or move.board is not steps.board or self._barred:
+            return False
+        kind, leaves, touched, partners, closed = steps.footprints[move.key.partition("x")[0]]
+        if not kind & self._kinds or own & touched != leaves or self._other & touched:
+            return False
+        return closed[own & partners] == 1 and self._rules.takeable(self._other) >> move.captures[0] & 1 == 1
 
     def _on_this_board(self, move: Move) -> Move:
         """The move with the same names, which another board may number differently."""
@@ -408,20 +415,21 @@ class Position:
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def _key(self) -> tuple[int, int, bool, int, int]:
-        return self._mover, self._other, self._white_to_move, self._mover_in_hand, self._other_in_hand
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
         return (
-            self._key() == other._key()
+            self._mover == other._mover
+            and self._other == other._other
+            and self._white_to_move == other._white_to_move
+            and self._mover_in_hand == other._mover_in_hand
+            and self._other_in_hand == other._other_in_hand
             and (self._rules is other._rules or self._rules == other._rules)
             and self._barred == other._barred
         )
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        return hash((self._mover, self._other, self._white_to_move))
 
     def __reduce__(self) -> tuple[object, ...]:
         hands = self.white_in_hand, self.black_in_hand

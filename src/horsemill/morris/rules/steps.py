@@ -20,7 +20,8 @@ class Footprint(NamedTuple):
     kind: int
     leaves: int
     touched: int
-    partners: tuple[int, ...]  # for each mill that it can close, the other two stones
+    partners: int  # the other points of the mills that it can close
+    mills: dict[int, int]  # how many it closes, by the mover's stones among the partners
 
 
 class Steps:
@@ -36,7 +37,7 @@ class Steps:
         )
         names = board.names
         #: By the step's text. Plain tuples, which unpack faster than named ones.
-        self.footprints: dict[str, tuple[int, int, int, tuple[int, ...]]] = {
+        self.footprints: dict[str, tuple[int, int, int, int, dict[int, int]]] = {
             (names[target] if origin is None else f"{names[origin]}-{names[target]}"): (
                 *self._footprint(origin, target),
             )
@@ -72,10 +73,8 @@ class Steps:
 
     def mills_closed(self, own: int, move: Move) -> int:
         """How many mills a legal step closes."""
-        closed = 0
-        for pair in self.footprints[move.key.partition("x")[0] if move.captures else move.key][3]:
-            closed += own & pair == pair
-        return closed
+        _, _, _, partners, mills = self.footprints[move.key.partition("x")[0] if move.captures else move.key]
+        return mills[own & partners]
 
     def _move(self, origin: int | None, target: int, captures: tuple[int, ...] = ()) -> Move:
         return Move(origin, target, captures, self.board)
@@ -83,8 +82,10 @@ class Steps:
     def _footprint(self, origin: int | None, target: int) -> Footprint:
         leaves = 0 if origin is None else 1 << origin
         kind = SLIDE if leaves & self.board.neighbours[target] else FLIGHT if leaves else PLACEMENT
-        partners = tuple(mill ^ 1 << target for mill in self.board.mills_through[target] if not mill & leaves)
-        return Footprint(0 if origin == target else kind, leaves, leaves | 1 << target, partners)
+        pairs = tuple(mill ^ 1 << target for mill in self.board.mills_through[target] if not mill & leaves)
+        return Footprint(
+            0 if origin == target else kind, leaves, leaves | 1 << target, sum(pairs), _filled(pairs)
+        )
 
     def _slides_from(self, origin: int) -> dict[int, tuple[Move, ...]]:
         """The slides for each set of empty neighbours."""
@@ -106,6 +107,17 @@ class Steps:
 @cache
 def steps_of(board: Board) -> Steps:
     return Steps(board)
+
+
+@cache
+def _filled(pairs: tuple[int, ...]) -> dict[int, int]:
+    """For each set of the points of these pairs, how many pairs it fills."""
+    counts = {0: 0}
+    for pair in pairs:
+        first = pair & -pair
+        parts = 0, first, pair ^ first, pair
+        counts = {stones | part: count + (part == pair) for stones, count in counts.items() for part in parts}
+    return counts
 
 
 def _selector(items: list[_Item]) -> list[list[tuple[_Item, ...]]]:

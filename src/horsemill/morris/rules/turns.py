@@ -50,12 +50,19 @@ def whole_turns(steps: Steps, candidates: list[Move], own: int, other: int, rule
     gaps = steps.board.completing(own) & ~(own | other)
     if not gaps:
         return candidates
-    moves = []
+    moves: list[Move] = []
+    victims: tuple[int, ...] = ()
     for step in candidates:
-        if gaps >> step.target & 1 and (mills := steps.mills_closed(own, step)):
-            moves += with_captures(steps, step, mills, other, rules)
-        else:
+        if not gaps >> step.target & 1:
             moves.append(step)
+            continue
+        _, _, _, partners, closed = steps.footprints[step.key]
+        mills = closed[own & partners]
+        if mills == 1 and other:
+            victims = victims or steps.points(rules.takeable(other))
+            moves += map(steps.taking_one(step.origin, step.target).__getitem__, victims)
+        else:
+            moves += with_captures(steps, step, mills, other, rules) if mills else (step,)
     return moves
 
 
