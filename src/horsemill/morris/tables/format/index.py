@@ -36,7 +36,7 @@ class Index:
             by_byte([1 << self.bit_of_point[image] for image in symmetry], or_, 0)
             for symmetry in board.symmetries
         ]
-        self._row_of = lru_cache(maxsize=4096)(self._find_row)
+        self._row_of = lru_cache(maxsize=1 << 15)(self._find_row)
 
     def to_bits(self, stones: int) -> int:
         return sum(1 << self.bit_of_point[point] for point in points_of(stones))

@@ -11,10 +11,10 @@ class CountedLookAhead:
         self._limit, self._unlimited = limit, unlimited
         # How soon a game ends within the limit does not matter here, which spares most of the search.
         self._window = codes.LOST + limit // 2, codes.WON_IN_ONE - (limit - 1) // 2
-        self._found: dict[tuple[int, int, int], int] = {}
+        self._found: dict[int, int] = {}
 
     def code(self, stage: Stage, mover: int, other: int) -> int:
-        key = mover, other, stage.hands
+        key = stage.key(mover, other)
         if (code := self._found.get(key)) is None:
             if len(self._found) > MOST_REMEMBERED:
                 self._found.clear()

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from horsemill.morris.rules.move import Move
 from horsemill.morris.rules.steps import steps_of
+from horsemill.morris.rules.stones import MOST_POINTS
 from horsemill.morris.rules.turns import kinds_of_step, with_captures
 from horsemill.morris.tables.format.codes import ABSENT, LOST, WON_IN_ONE, one_ply_earlier, one_ply_later
 from horsemill.morris.tables.format.subspace import Subspace
@@ -23,9 +24,13 @@ class Stage:
 
     def __init__(self, subspace: Subspace, reader: Callable[[Subspace], StoredCode]) -> None:
         self.subspace, self.rules, self._reader = subspace, subspace.rules, reader
-        self.hands = subspace.mover_in_hand << 8 | subspace.other_in_hand
+        self._hands = subspace.mover_in_hand << 8 | subspace.other_in_hand
         self.steps, self.stored_code = steps_of(subspace.board), reader(subspace)
         self._after: dict[int, Stage] = {}
+
+    def key(self, mover: int, other: int) -> int:
+        """A position as one number, which the garbage collector need not visit."""
+        return (self._hands << MOST_POINTS | mover) << MOST_POINTS | other
 
     def after(self, move: Move) -> "Stage":
         kind = 2 * len(move.captures) + (move.origin is None)
@@ -45,7 +50,7 @@ class LookAhead:
     """
 
     def __init__(self) -> None:
-        self._bounds: dict[tuple[int, int, int], tuple[int, int]] = {}
+        self._bounds: dict[int, tuple[int, int]] = {}
         self._last_best: dict[int, Move] = {}
 
     def code(
@@ -59,7 +64,7 @@ class LookAhead:
         return self._search(stage, mover, other, alpha, beta)
 
     def _search(self, stage: Stage, mover: int, other: int, alpha: int, beta: int) -> int:
-        key = mover, other, stage.hands
+        key = stage.key(mover, other)
         least, most = self._bounds.get(key, (LOST, WON_IN_ONE))
         if least == most or least >= beta:
             return least
@@ -93,9 +98,9 @@ def likely_first(stage: Stage, mover: int, other: int, likely: Move | None) -> l
     blocks: list[Move] = []
     quiet: list[Move] = []
     steps = stage.steps
-    threatened = steps.board.completing(other)
+    gaps, threatened = steps.board.completing(mover), steps.board.completing(other)
     for step in steps.of(mover, other, kinds_of_step(mover, stage.subspace.mover_in_hand, stage.rules)):
-        if mills := steps.mills_closed(mover, step):
+        if gaps >> step.target & 1 and (mills := steps.mills_closed(mover, step)):
             captures += with_captures(steps, step, mills, other, stage.rules)
         else:
             (blocks if threatened >> step.target & 1 else quiet).append(step)

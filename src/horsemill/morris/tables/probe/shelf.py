@@ -55,7 +55,8 @@ class Shelf:
         file, locate = self.file(subspace.unlimited), index_of(subspace.board).locate
 
         def read(mover: int, other: int) -> int:
-            return self._code_at(file, file.offset(*locate(mover, other)))
+            key, column = locate(mover, other)
+            return self._code_at(file, file.offset(key, column))
 
         if subspace.quiet_plies is None:
             return read
