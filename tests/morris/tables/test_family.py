@@ -13,6 +13,8 @@ from horsemill.errors import LimitError
 from horsemill.morris import Counted, Outcome, Position, Rules, Tablebase
 from horsemill.morris.tables.build.dense.solver import Dense
 from horsemill.morris.tables.build.plan import Step
+from horsemill.morris.tables.build.retrograde.seeding import seed_side
+from horsemill.morris.tables.build.retrograde.states import BLOCKED
 from horsemill.morris.tables.build.tuned import Tuned
 from horsemill.morris.tables.format import codes
 from horsemill.morris.tables.format.array_index import array_index_of
@@ -184,3 +186,15 @@ def test_a_board_of_ones_own_is_solved(tmp_path):
     result = morris.verify(tmp_path)
     assert (result.files, result.faults) == (14, ())
     assert all(map(Tablebase.open(tmp_path).covers, random_line(random.Random(0), rules)))
+
+
+def test_a_level_whose_waiting_positions_were_all_won_holds_up_no_later_one(tmp_path, monkeypatch):
+    def with_stale_level(*arguments, **options):
+        side = seed_side(*arguments, **options)
+        side.waiting[0] = BLOCKED
+        return side
+
+    morris.solve(tmp_path / "plain", rules="lasker", stones=4, quiet_plies=None)
+    monkeypatch.setattr("horsemill.morris.tables.build.tuned.seed_side", with_stale_level)
+    morris.solve(tmp_path / "stale", rules="lasker", stones=4, quiet_plies=None)
+    assert Tablebase(tmp_path / "stale").census("lasker") == Tablebase(tmp_path / "plain").census("lasker")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from horsemill.morris.tables.build.rows import row_count, table_bytes
-from horsemill.morris.tables.format.subspace import RING_BOARDS, Subspace
+from horsemill.morris.tables.format.subspace import RING_BOARDS, Subspace, slide_closes_two
 
 # Measured: nanoseconds of CPU for a position, and bytes on disk for one, rounded up.
 _COST = {"retrograde": 70, "one ply": 16, "dense": 2000}
@@ -46,11 +46,18 @@ class Step:
                 return tables + sweep
             slides = _capture_bytes(subspace, placed=False)
             most = max(most, tables + (table_bytes(subspace) + max(sweep, slides) if placed else slides))
+            tables += table_bytes(subspace) * defers(subspace)
         return most
 
     @property
     def memory(self) -> int:
         return self.arena or _DENSE_BYTES * sum(map(table_bytes, self.outputs))
+
+
+def defers(subspace: Subspace) -> bool:
+    """Whether its positions get a second byte while they are solved: see retrograde/states.py."""
+    is_countable = not subspace.flies and not slide_closes_two(subspace.board)
+    return subspace.placing and is_countable and not subspace.quiet_plies
 
 
 def largest_first(pair: tuple[Subspace, ...]) -> list[Subspace]:

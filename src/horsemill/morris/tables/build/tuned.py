@@ -7,7 +7,7 @@ from horsemill.morris.tables.build.arena import Arena
 from horsemill.morris.tables.build.counting import take_census
 from horsemill.morris.tables.build.one_ply.successors import best_captures, successors_of
 from horsemill.morris.tables.build.one_ply.sweep import one_ply_back
-from horsemill.morris.tables.build.plan import Step, largest_first
+from horsemill.morris.tables.build.plan import Step, defers, largest_first
 from horsemill.morris.tables.build.retrograde.levels import Retrograde
 from horsemill.morris.tables.build.retrograde.seeding import seed_side
 from horsemill.morris.tables.build.retrograde.states import MOST_MOVES, Side, finish_side
@@ -68,10 +68,12 @@ class Tuned:
         captures = placements = empty_bytes(0)
         with arena.borrowed():
             if subspace.placing:
-                placements = arena.for_input(table_bytes(subspace))
+                placements = (arena.for_output if defers(subspace) else arena.for_input)(
+                    table_bytes(subspace)
+                )
                 self._sweep(subspace, None, placements)
             if subspace.captures(placed=False):
                 captures = best_captures(
                     subspace.opposite, 1, self._store.read_rows, workers, arena.for_input
                 )
-            return seed_side(subspace, captures, placements, workers, states)
+            return seed_side(subspace, captures, placements, workers, states, defers=defers(subspace))

@@ -21,8 +21,8 @@ from horsemill.morris.tables.build.retrograde.mailboxes import (
     new_mailboxes,
 )
 from horsemill.morris.tables.build.retrograde.notifying import notify, state_changes
+from horsemill.morris.tables.build.retrograde.releasing import release
 from horsemill.morris.tables.build.retrograde.states import (
-    BLOCKED,
     Side,
 )
 from horsemill.morris.tables.format.codes import (
@@ -50,13 +50,16 @@ class Retrograde:
 
     def run(self, report: Callable[[float], None]) -> None:
         """`report` is told the share of the positions that are settled."""
-        total, settled, confirmed = sum(len(side.states) for side in self._sides), 0, BLOCKED
+        total, settled = sum(len(side.states) for side in self._sides), 0
         room = min(side.least_count for side in self._sides)
         pairs = list(zip(self._sides, reversed(self._sides), reversed(self._boxes), strict=True))
         while True:
-            soonest = [int(side.soonest.min()) for side in self._sides]
+            # A level at which positions wait has its turn even if all of them have been won since.
+            waiting = [int(side.waiting.min()) for side in self._sides]
             due = [
-                level for level, side in zip(soonest, self._sides, strict=True) if level < side.least_count
+                level
+                for side, waits in zip(self._sides, waiting, strict=True)
+                if (level := min(int(side.soonest.min()), waits)) < side.least_count
             ]
             if not due:
                 return
@@ -64,15 +67,13 @@ class Retrograde:
             earlier = level + 3 if self._limit and level % 2 == 0 else level + 1
             if earlier + 1 >= room:
                 raise too_long(level // 2 if self._limit else level, self._limit)
-            if level > confirmed:
-                confirmed = level | 1
-                for side, opposite, _ in pairs:
-                    if side.waiting.min() == confirmed:
-                        self._confirm_all(side, opposite, level)
+            for (side, opposite, _), waits in zip(pairs, waiting, strict=True):
+                if waits == level | 1:
+                    self._confirm_all(side, opposite, level)
             if self._limit and level // 2 >= self._limit:
                 return
-            for (side, opposite, boxes), its_level in zip(pairs, soonest, strict=True):
-                if its_level == level:
+            for side, opposite, boxes in pairs:
+                if side.soonest.min() == level:
                     settled += self._spread(side, opposite, boxes, level, earlier)
             report(settled / total)
 
@@ -81,7 +82,10 @@ class Retrograde:
 
     def _confirm_all(self, side: Side, opposite: Side, level: int) -> None:
         counter = np.zeros(1, np.int64)
-        self._on_threads(lambda thread: confirm(side, opposite, level, self._work[thread], counter))
+        if len(side.deferred):
+            self._on_threads(lambda _: release(side, level | 1, counter))
+        else:
+            self._on_threads(lambda thread: confirm(side, opposite, level, self._work[thread], counter))
 
     def _spread(self, side: Side, opposite: Side, boxes: Mailboxes, level: int, earlier: int) -> int:
         """`earlier` is the level of the predecessors that this one settles."""

@@ -139,14 +139,15 @@ def _list_closers(planes: Longs, line: int, closers: Longs, fields: int, out: Lo
 
 @inline
 def _seed_exits(side: Side, exits: _Exits, planes: Longs, row: int, work: _Work) -> None:
-    layout, start = side.layout, row * side.layout.stride
+    layout, start, defers = side.layout, row * side.layout.stride, len(side.deferred) > 0
+    levels = side.deferred if defers else side.states
     fields = _describe_closers(side.geometry, FULL ^ at(layout.others.rows, row), work.fields)
     for first in range(0, layout.stride, LANES):
         lanes.store(work.best, 0, lanes.splat(WON_IN_ONE))
         for lane in range(LANES if len(exits.placements) else 0):
             code = _later_code(at(exits.placements, start + first + lane)) & 255
             put(work.best, lane, code)
-            put(side.states, start + first + lane, at(exits.states, code))
+            put(levels, start + first + lane, at(exits.states, code))
         for number in range(0, _list_closers(planes, first // LANES, work.fields, fields, work.slides), 2):
             bits, edge = at(work.slides, number), at(work.slides, number + 1)
             while bits:
@@ -154,13 +155,28 @@ def _seed_exits(side: Side, exits: _Exits, planes: Longs, row: int, work: _Work)
                 moved = rank(layout.movers, at(layout.columns, first + lane) ^ edge)
                 code = lesser(at(work.best, lane), at(work.captures, moved))
                 put(work.best, lane, code)
-                put(side.states, start + first + lane, at(exits.states, code))
+                put(levels, start + first + lane, at(exits.states, code))
+                if defers:  # This slide was counted, but is not quiet.
+                    put(side.states, start + first + lane, at(side.states, start + first + lane) + 1)
+
+
+@inline
+def _defer_losses(side: Side, row: int) -> None:
+    """From counts of slides and the exits' levels. Only a level that loses stays beside its count."""
+    start, zero = row * side.layout.stride, lanes.splat(0)
+    for padding in range(len(side.layout.columns), side.layout.stride):
+        put(side.deferred, start + padding, UNLOSABLE)
+    for first in range(start, start + side.layout.stride, LANES):
+        counts, levels = lanes.load(side.states, first), lanes.load(side.deferred, first)
+        counts = lanes.subtract(lanes.where_equal(counts, BLOCKED, zero, counts), lanes.splat(1))
+        lanes.store(side.states, first, lanes.where_bit(levels, 0, counts, levels))
+        lanes.store(side.deferred, first, lanes.where_bit(levels, 0, levels, zero))
 
 
 @kernel
 def _seed(side: Side, exits: _Exits, planes: Longs, rows: Ints, work: _Work) -> None:
     """Unless the side flies, each row holds at first the best capture for each set that has just moved."""
-    lines = side.layout.stride // LANES
+    lines, losses = side.layout.stride // LANES, side.deferred if len(side.deferred) else side.states
     for number in range(len(rows)):
         row = at(rows, number)
         if side.flies:
@@ -170,24 +186,28 @@ def _seed(side: Side, exits: _Exits, planes: Longs, rows: Ints, work: _Work) -> 
                 lanes.store(
                     work.captures, line * LANES, lanes.load(side.states, (row * lines + line) * LANES)
                 )
-            if not len(exits.placements):
+            if len(side.deferred) or not len(exits.placements):
                 _count_slides(side, planes, row, work.fields)
             _seed_exits(side, exits, planes, row, work)
+            if len(side.deferred):
+                _defer_losses(side, row)
         for padding in range(len(side.layout.columns), side.layout.stride):
             put(side.states, row * side.layout.stride + padding, UNLOSABLE)
         for line in range(row * lines, (row + 1) * lines):
             put(side.soonest, line, soonest_above(side.states, line, 0))
-            put(side.waiting, line, loss_above(side.states, line, BLOCKED))
+            put(side.waiting, line, loss_above(losses, line, BLOCKED))
 
 
 def seed_side(
-    subspace: Subspace, captures: Bytes, placements: Bytes, workers: Workers, states: Bytes
+    subspace: Subspace, captures: Bytes, placements: Bytes, workers: Workers, states: Bytes, *, defers: bool
 ) -> Side:
+    """If it `defers`, the side keeps `placements` and writes over them."""
     layout, after = layout_of(subspace), layout_of(subspace.opposite)
     # With a spare vector, so that the end can be read as one.
     soonest, waiting = np.full((2, len(states) // LANES + LANES), NEVER, np.uint8)
     geometry = geometry_of(subspace.board, with_mills=subspace.other > 0)
-    side = Side(layout, states, soonest, waiting, geometry, subspace.flies, least_count(subspace))
+    deferred = placements if defers else empty_bytes(0)
+    side = Side(layout, states, soonest, waiting, deferred, geometry, subspace.flies, least_count(subspace))
     exits = _Exits(after, captures, placements, _exit_states(subspace.quiet_plies is not None))
     planes = bit_planes(layout)
 

@@ -6,6 +6,8 @@
 - 256 - n: n quiet moves are not yet known to lose. A position that keeps such a count is a draw.
 
 A position whose exits all lose waits at their level and is counted only then, which is why one byte does.
+With stones in hand there are too many such positions for that. Their level then waits in a second byte, in
+`deferred`, and they are counted from the start, with the exits as one more move.
 
 Under a limit of quiet plies, a level is twice the plies to the next exit, and one more for a loss.
 """
@@ -45,6 +47,7 @@ class Side(NamedTuple):
     states: Bytes
     soonest: Bytes  # for each cache line of states, the lowest level in it that is still to be worked on
     waiting: Bytes  # likewise, the lowest at which a position whose exits all lose is to be counted
+    deferred: Bytes  # for each position, that level or 0; empty unless `defers`
     geometry: Geometry  # of the mover's mills
     flies: bool
     least_count: int  # states from here up are counts
