@@ -157,7 +157,7 @@ def test_every_percentile_is_exact_or_within_one_percent(game, white, black, fol
 
 
 def test_percentiles_behind_a_long_wall():
-    """The figures are from stepping the rook's 1,024 chances ply by ply. One exponential tail misses both."""
+    """The figures are from stepping the rook's 1,024 chances ply by ply."""
     game = chase.Game("R2", "target", "32x32", holes=[f"i{rank}" for rank in range(2, 33)])
     length = chase.sheet(chase.solve(game), "a32", "e25").length
     assert (length.median, length.percentile_90, length.percentile_99) == (227, 1799, 42485)

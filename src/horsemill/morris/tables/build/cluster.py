@@ -68,7 +68,7 @@ def _check_worker(lock: Path, version: str, dask_worker: Any) -> int:
 
 class Cluster:
     def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address, self._version = client, address, __version__
+        self._client, self._address = client, address
 
     def threads(self) -> dict[str, int]:
         """Of each worker, by its address."""
@@ -83,12 +83,12 @@ class Cluster:
     def least_memory(self, lock: Path) -> int:
         """The least that is free on a worker. Each must see the solve's `lock`."""
         self.threads()
-        answers = self._client.run(_check_worker, lock, self._version, on_error="return")
+        answers = self._client.run(_check_worker, lock, __version__, on_error="return")
         for worker, answer in answers.items():
             if isinstance(answer, HorsemillError):
                 raise answer
             if isinstance(answer, Exception):
-                raise SolverError(f"the worker at {worker} cannot run horsemill {self._version}: {answer}")
+                raise SolverError(f"the worker at {worker} cannot run horsemill {__version__}: {answer}")
         return int(min(answers.values()))
 
     def take(self, lock: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
@@ -104,7 +104,7 @@ class Cluster:
             ready = [number for number, needs in waiting.items() if needs <= done]
             for worker, number in zip(sorted(idle), ready, strict=False):
                 del waiting[number]
-                task = _run_job, lock, self._version, jobs[number]
+                task = _run_job, lock, __version__, jobs[number]
                 future = self._client.submit(*task, workers=[worker], allow_other_workers=True, pure=False)
                 running[future] = number, worker
             with suppress(TimeoutError):

@@ -68,9 +68,8 @@ class Tuned:
         captures = placements = empty_bytes(0)
         with arena.borrowed():
             if subspace.placing:
-                placements = (arena.for_output if defers(subspace) else arena.for_input)(
-                    table_bytes(subspace)
-                )
+                take = arena.for_output if defers(subspace) else arena.for_input
+                placements = take(table_bytes(subspace))
                 self._sweep(subspace, None, placements)
             if subspace.captures(placed=False):
                 captures = best_captures(

@@ -57,9 +57,7 @@ class TableFile:
         return bisect_left(self._directory[0], row_key) * self.stride + column
 
     def block(self, number: int) -> bytes:
-        _, ends, _ = self._directory
-        frame = self._read(ends[number - 1] if number else len(MAGIC), ends[number])
-        return _decompressor().decompress(self._checked(frame, number))
+        return _decompressor().decompress(self._frames([number])[0])
 
     def code_in(self, block: bytes, offset: int) -> int:
         """A block has a bit for each position that is no draw, and then the codes of those."""
@@ -89,7 +87,7 @@ class TableFile:
 
     def _frames(self, numbers: Sequence[int]) -> list[memoryview]:
         """Read each run of blocks that lie close together in one go."""
-        _, ends, _ = self._directory
+        _, ends, checksums = self._directory
         frames, data, data_start = [], memoryview(b""), 0
         for place, number in enumerate(numbers):
             start = ends[number - 1] if number else len(MAGIC)
@@ -98,13 +96,11 @@ class TableFile:
                 while last + 1 < len(numbers) and numbers[last + 1] - numbers[last] <= _READ_ACROSS:
                     last += 1
                 data_start, data = start, self._read(start, ends[numbers[last]])
-            frames.append(self._checked(data[start - data_start : ends[number] - data_start], number))
+            frame = data[start - data_start : ends[number] - data_start]
+            if zlib.crc32(frame) != checksums[number]:
+                raise self._damaged(f"block {number} fails its checksum")
+            frames.append(frame)
         return frames
-
-    def _checked(self, frame: memoryview, number: int) -> memoryview:
-        if zlib.crc32(frame) != self._directory[2][number]:
-            raise self._damaged(f"block {number} fails its checksum")
-        return frame
 
     @cached_property
     def _directory(self) -> "tuple[array[int], ...]":

@@ -159,7 +159,9 @@ class Tablebase:
         plain = self._searches.get(rules) or self._searches.setdefault(rules, LookAhead())
         if limit is None:
             return plain
-        return self._counted_searches.setdefault((rules, limit), CountedLookAhead(limit, plain))
+        return self._counted_searches.get((rules, limit)) or self._counted_searches.setdefault(
+            (rules, limit), CountedLookAhead(limit, plain)
+        )
 
     def _stage(self, subspace: Subspace) -> Stage:
         return self._stages.get(subspace) or self._stages.setdefault(
