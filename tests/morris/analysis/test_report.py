@@ -109,3 +109,11 @@ def test_the_command_reads_several_files_and_goes_on_past_a_bad_game(morris, end
     assert "horsemill morris drill 3v3" in morris(*arguments).out
     refused = morris(*arguments, "--out", "report.pgn")
     assert (refused.status, refused.out, refused.err.count("\n")) == (2, "", 1)
+
+
+def test_the_command_names_the_solve_for_a_limit_without_its_table(morris, endings, tmp_path):
+    long_win = Position.parse("W../B../.WB/B..B../.../.../W.. w 0 0")
+    (tmp_path / "one.pgn").write_text(game_of([str(long_win.legal_moves()[0])], long_win).pgn())
+    assert "solve" not in morris("report", "one.pgn", "--tables", endings).err
+    limited = morris("report", "one.pgn", "--tables", endings, "--quiet-plies", 12)
+    assert "horsemill morris solve --quiet-plies 12" in limited.err

@@ -70,3 +70,9 @@ def test_sampling_is_seeded_and_follows_the_logits_of_legal_actions_only():
     logits[7, 2] = np.nan
     with pytest.raises(InputError, match="game 7"):
         batch.sample(logits)
+
+
+@pytest.mark.parametrize("size", [0, 1.5, "2"])
+def test_a_size_that_is_no_count_is_refused(size):
+    with pytest.raises(InputError, match="a whole number of games"):
+        morris.GameBatch(size)

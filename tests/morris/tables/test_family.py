@@ -164,6 +164,8 @@ def test_the_full_board(tmp_path, rules, value):
     assert Tablebase.open(tmp_path).probe_counted(position, 100) == Counted(
         value, None if value == "draw" else 0
     )
+    values, plies = Tablebase.open(tmp_path).probe_many(position.mover, position.other, rules=rules)
+    assert (values, plies) == ((0, -1) if value == "draw" else (-1, 0))
 
 
 def test_a_distance_that_does_not_fit_is_refused_and_never_wraps(tmp_path, monkeypatch):

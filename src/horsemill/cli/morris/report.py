@@ -1,15 +1,12 @@
 """`horsemill morris report`"""
 
-import os
-import shlex
-import subprocess
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from horsemill.cli.morris.advice import note_compiling, tables_advice
+from horsemill.cli.morris.advice import as_typed, note_compiling, tables_advice
 from horsemill.cli.morris.coaching import files_argument, player_option, read_game_files
 from horsemill.cli.morris.limits import DrawChoice, draw_options, seconds_option
 from horsemill.cli.morris.options import record_rules_option, tables_option
@@ -77,7 +74,9 @@ def command(
             progress=progress,
             on_compile=note_compiling,
         )
-        uncovered = next((game for game in games if not tablebase.covers(game.start)), None)
+        uncovered = next(
+            (game for game in games if not tablebase.covers(game.start, game.draws.quiet_plies)), None
+        )
     if out:
         write_text(out, report_page(totals), "the report")
     if as_json:
@@ -119,7 +118,7 @@ def _print(totals: Report, source: Sequence[str]) -> None:
     _print_trend(totals)
     if totals.practise:
         _heading("What to practise")
-    arguments = subprocess.list2cmdline(source) if os.name == "nt" else shlex.join(source)
+    arguments = as_typed(source)
     for number, advice in enumerate(totals.practise, start=1):
         click.echo(f"{number}. {sections.advice_heading(advice, totals)}")
         _say(advice.text, "   ")

@@ -1,5 +1,6 @@
 """Many games played at once, on arrays."""
 
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,8 @@ class GameBatch:
         start = start if isinstance(start, Position) else Position.start(start)
         if start.is_over():
             raise InputError(f"no game can start from a finished position: {start.ending()}")
-        if size < 1:
-            raise InputError(f"a batch has at least 1 game, not {size}")
+        if not (isinstance(size, Integral) and size >= 1):
+            raise InputError(f"a batch has a whole number of games, at least 1, not {size!r}")
         if size * _BYTES_A_GAME > available_memory():
             raise LimitError(
                 f"{size:,} games need {format_bytes(size * _BYTES_A_GAME)}, more memory than is free"

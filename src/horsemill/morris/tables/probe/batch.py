@@ -34,7 +34,8 @@ def probe_arrays(
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
     shape, (mover, other, mover_hand, other_hand) = _validated(arrays, rules)
     mover_short = np.bitwise_count(mover) + mover_hand < FEWEST_STONES
-    playing = ~mover_short & (np.bitwise_count(other) + other_hand >= FEWEST_STONES)
+    full = mover | other == rules.board.full
+    playing = ~mover_short & ~full & (np.bitwise_count(other) + other_hand >= FEWEST_STONES)
     hands = mover_hand | other_hand << 4
     positions = (mover | other << expansion.OTHER_SHIFT | hands << expansion.HANDS_SHIFT)[playing]
     if rules.board in RING_BOARDS:
@@ -44,6 +45,8 @@ def probe_arrays(
     with Workers(threads) as workers:
         found = _Batch(open_file, rules, workers).codes(positions)
     values, plies = np.where(mover_short, -1, 1).astype(np.int8), np.zeros(len(mover), np.int16)
+    at_full = codes.DRAWN if rules.full_board == "draw" else codes.LOST
+    values[full], plies[full] = _VALUES[at_full], _PLIES[at_full]
     values[playing], plies[playing] = _VALUES[found], _PLIES[found]
     return values.reshape(shape), plies.reshape(shape)
 
