@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from horsemill.morris.tables.build.rows import row_count, table_bytes
-from horsemill.morris.tables.format.subspace import RING_BOARDS, Subspace, slide_closes_two
+from horsemill.morris.tables.format.subspace import RING_BOARDS, Subspace
 
 # Measured: nanoseconds of CPU for a position, and bytes on disk for one, rounded up.
 _COST = {"retrograde": 70, "one ply": 16, "dense": 2000}
@@ -17,6 +17,7 @@ _OVERLAY_BYTES = 0.25
 _DENSE_BYTES = 400  # of memory, for a position's moves
 _WORKING_MEMORY = 450e6  # Python, Numba, look-up tables and a batch of retrograde positions
 _MEMORY_A_THREAD = 30e6
+_MOST_DEFERRED = 450e6  # A second byte for a larger table of the moving phase would raise the peak of memory.
 
 
 @dataclass
@@ -45,7 +46,8 @@ class Step:
             if self.method == "one ply":
                 return tables + sweep
             slides = _capture_bytes(subspace, placed=False)
-            most = max(most, tables + (table_bytes(subspace) + max(sweep, slides) if placed else slides))
+            second = table_bytes(subspace) * (placed or defers(subspace))
+            most = max(most, tables + second + max(sweep * placed, slides))
             tables += table_bytes(subspace) * defers(subspace)
         return most
 
@@ -56,8 +58,10 @@ class Step:
 
 def defers(subspace: Subspace) -> bool:
     """Whether its positions get a second byte while they are solved: see retrograde/states.py."""
-    is_countable = not subspace.flies and not slide_closes_two(subspace.board)
-    return subspace.placing and is_countable and not subspace.quiet_plies
+    if subspace.flies or subspace.quiet_plies:
+        return False
+    is_behind = subspace.mover < subspace.other
+    return subspace.in_hand > 0 or (is_behind and table_bytes(subspace) <= _MOST_DEFERRED)
 
 
 def largest_first(pair: tuple[Subspace, ...]) -> list[Subspace]:

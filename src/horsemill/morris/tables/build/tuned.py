@@ -66,13 +66,13 @@ class Tuned:
         arena, workers = self._arena, self._workers
         states = arena.for_output(table_bytes(subspace))
         captures = placements = empty_bytes(0)
+        deferred = arena.for_output(table_bytes(subspace) * defers(subspace))
         with arena.borrowed():
             if subspace.placing:
-                take = arena.for_output if defers(subspace) else arena.for_input
-                placements = take(table_bytes(subspace))
+                placements = deferred if len(deferred) else arena.for_input(table_bytes(subspace))
                 self._sweep(subspace, None, placements)
             if subspace.captures(placed=False):
                 captures = best_captures(
                     subspace.opposite, 1, self._store.read_rows, workers, arena.for_input
                 )
-            return seed_side(subspace, captures, placements, workers, states, defers=defers(subspace))
+            return seed_side(subspace, captures, placements, workers, states, deferred)

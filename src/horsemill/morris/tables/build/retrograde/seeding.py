@@ -51,6 +51,8 @@ from horsemill.morris.tables.workers import Workers
 
 _CLOSER_FIELDS = 5  # three planes with a stone, the target's plane, and the edge
 
+_NO_EXIT = BLOCKED  # As a deferred level, it is below any that is waited for.
+
 _later_code = inline(one_ply_later)
 
 
@@ -126,15 +128,21 @@ def _describe_closers(geometry: Geometry, free: int, closers: Longs) -> int:
 
 @inline
 def _list_closers(planes: Longs, line: int, closers: Longs, fields: int, out: Longs) -> int:
-    """List the slides that close a mill somewhere in a line: a bit for each such column, and the edge."""
-    count = 0
+    """List the slides that close a mill somewhere in a line: a bit for each such column, and the edge.
+
+    The closers of an edge are neighbours, so a slide that closes two mills is listed once.
+    """
+    count = listed = last_edge = 0
     for closer in range(0, fields, _CLOSER_FIELDS):
         bits = plane(planes, line, at(closers, closer)) & plane(planes, line, at(closers, closer + 1))
         bits &= plane(planes, line, at(closers, closer + 2)) & ~plane(planes, line, at(closers, closer + 3))
-        put(out, count, bits)
-        put(out, count + 1, at(closers, closer + 4))
-        count += 2 * (bits != 0)
-    return count
+        edge = at(closers, closer + 4)
+        same_edge = edge == last_edge
+        count += 2 * (not same_edge and listed != 0)
+        listed, last_edge = (listed if same_edge else 0) | bits, edge
+        put(out, count, listed)
+        put(out, count + 1, edge)
+    return count + 2 * (listed != 0)
 
 
 @inline
@@ -144,6 +152,8 @@ def _seed_exits(side: Side, exits: _Exits, planes: Longs, row: int, work: _Work)
     fields = _describe_closers(side.geometry, FULL ^ at(layout.others.rows, row), work.fields)
     for first in range(0, layout.stride, LANES):
         lanes.store(work.best, 0, lanes.splat(WON_IN_ONE))
+        if defers and not len(exits.placements):
+            lanes.store(levels, start + first, lanes.splat(_NO_EXIT))
         for lane in range(LANES if len(exits.placements) else 0):
             code = _later_code(at(exits.placements, start + first + lane)) & 255
             put(work.best, lane, code)
@@ -168,7 +178,8 @@ def _defer_losses(side: Side, row: int) -> None:
         put(side.deferred, start + padding, UNLOSABLE)
     for first in range(start, start + side.layout.stride, LANES):
         counts, levels = lanes.load(side.states, first), lanes.load(side.deferred, first)
-        counts = lanes.subtract(lanes.where_equal(counts, BLOCKED, zero, counts), lanes.splat(1))
+        one_more = lanes.subtract(lanes.where_equal(counts, BLOCKED, zero, counts), lanes.splat(1))
+        counts = lanes.where_equal(levels, _NO_EXIT, counts, one_more)
         lanes.store(side.states, first, lanes.where_bit(levels, 0, counts, levels))
         lanes.store(side.deferred, first, lanes.where_bit(levels, 0, levels, zero))
 
@@ -199,14 +210,13 @@ def _seed(side: Side, exits: _Exits, planes: Longs, rows: Ints, work: _Work) -> 
 
 
 def seed_side(
-    subspace: Subspace, captures: Bytes, placements: Bytes, workers: Workers, states: Bytes, *, defers: bool
+    subspace: Subspace, captures: Bytes, placements: Bytes, workers: Workers, states: Bytes, deferred: Bytes
 ) -> Side:
-    """If it `defers`, the side keeps `placements` and writes over them."""
+    """`deferred` may be the memory of `placements`."""
     layout, after = layout_of(subspace), layout_of(subspace.opposite)
     # With a spare vector, so that the end can be read as one.
     soonest, waiting = np.full((2, len(states) // LANES + LANES), NEVER, np.uint8)
     geometry = geometry_of(subspace.board, with_mills=subspace.other > 0)
-    deferred = placements if defers else empty_bytes(0)
     side = Side(layout, states, soonest, waiting, deferred, geometry, subspace.flies, least_count(subspace))
     exits = _Exits(after, captures, placements, _exit_states(subspace.quiet_plies is not None))
     planes = bit_planes(layout)

@@ -6,8 +6,8 @@
 - 256 - n: n quiet moves are not yet known to lose. A position that keeps such a count is a draw.
 
 A position whose exits all lose waits at their level and is counted only then, which is why one byte does.
-With stones in hand there are too many such positions for that. Their level then waits in a second byte, in
-`deferred`, and they are counted from the start, with the exits as one more move.
+That is slow where there are many: with stones in hand, or for the side with fewer stones. Their level then
+waits in a second byte, in `deferred`, and they are counted from the start, with the exits as one more move.
 
 Under a limit of quiet plies, a level is twice the plies to the next exit, and one more for a loss.
 """
