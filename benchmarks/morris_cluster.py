@@ -1,16 +1,19 @@
 """Two Dask workers beside two threads, and what more cores would gain.
 
-    python benchmarks/morris_cluster.py DIR [--rules NAME] [--stones N]
+    python benchmarks/morris_cluster.py DIR [--rules NAME] [--stones N] [--threads-only]
 
 DIR must not exist yet. The gain is a projection: the measured time of each job is laid out on so many
-workers, each job as soon as those that it reads are done.
+workers, each job as soon as those that it reads are done. On a worker of more than two cores, only the part
+of a job that kept both threads busy is taken to get quicker. DIR/steps.tsv has the measured times.
 """
 
 import argparse
 import heapq
 import time
+from hashlib import sha256
 from pathlib import Path
 
+import numpy as np
 from distributed import LocalCluster
 
 from horsemill import morris
@@ -19,6 +22,8 @@ from horsemill.morris.tables.build.plan import plan_steps
 from horsemill.morris.tables.format.catalog import all_subspaces
 
 THREADS = 2
+CORES = 8, 32, 128
+CORES_A_WORKER = 2, 8
 
 
 def finish_time(seconds, needs, workers):
@@ -32,16 +37,31 @@ def finish_time(seconds, needs, workers):
     return now
 
 
+def seconds_on(cores, wall, cpu):
+    """By Amdahl's law, from the times on `THREADS` threads."""
+    shared = min(max(0, (cpu - wall) / (THREADS - 1)), wall)
+    return wall - shared + shared * THREADS / cores
+
+
 def timed_solve(folder, **options):
-    """The report, and the wall time of each step by the name that the progress gives it."""
+    """The report, and the wall and CPU time of each step by the name that the progress gives it."""
     first, last = {}, {}
 
     def note(what, _):
-        last[what] = time.perf_counter()
+        last[what] = time.perf_counter(), time.process_time()
         first.setdefault(what, last[what])
 
     report = morris.solve(folder, quiet_plies=None, progress=note, **options)
-    return report, {what: last[what] - first[what] for what in first}
+    return report, {what: np.subtract(last[what], first[what]) for what in first}
+
+
+def print_projection(jobs, step_times):
+    times = [[step_times[f"solving {step.outputs[0]}"] for step in job] for job in jobs]
+    measured, needs = sum(wall for job in times for wall, _ in job), prerequisites(jobs)
+    for each in CORES_A_WORKER:
+        seconds = [sum(seconds_on(each, *step) for step in job) for job in times]
+        gains = [f"{measured / finish_time(seconds, needs, cores // each):.1f} on {cores}" for cores in CORES]
+        print(f"{len(jobs)} jobs, {each} cores a worker, projected gain over {THREADS}: {', '.join(gains)}")
 
 
 def main():
@@ -51,22 +71,32 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rules", type=morris.Rules, default=morris.CLASSIC)
     parser.add_argument("--stones", type=int)
+    parser.add_argument("--threads-only", action="store_true", help="leave out the solve on two workers")
     given = parser.parse_args()
     given.folder.mkdir(parents=True)
     morris.solve(given.folder / "compiling", rules="classic,stones=4")
     game = {"rules": given.rules, "stones": given.stones}
-    plain, step_seconds = timed_solve(given.folder / "threads", threads=THREADS, **game)
-    print(f"{THREADS} threads: {plain.seconds:.1f} s", flush=True)
-    jobs = jobs_of(plan_steps(all_subspaces(given.rules, given.stones), (), lambda *_: False))
-    seconds = [sum(step_seconds[f"solving {step.outputs[0]}"] for step in job) for job in jobs]
-    for cores in (8, 32, 128):
-        gain = sum(seconds) / finish_time(seconds, prerequisites(jobs), cores // THREADS)
-        print(f"projected for {cores} cores, {THREADS} a worker: {gain:.1f} times as fast as one worker")
+    plain, step_times = timed_solve(given.folder / "threads", threads=THREADS, **game)
+    cpu = sum(cpu for _, cpu in step_times.values())
+    print(f"{THREADS} threads: {plain.seconds:.1f} s, {cpu:.0f} s of CPU, {plain.bytes / 1e9:.2f} GB")
+    rows = (f"{what}\t{wall:.3f}\t{cpu:.3f}\n" for what, (wall, cpu) in step_times.items())
+    (given.folder / "steps.tsv").write_text("step\twall\tcpu\n" + "".join(rows))
+    steps = plan_steps(all_subspaces(given.rules, given.stones), (), lambda *_: False)
+    print_projection(jobs_of(steps), step_times)
+    if given.threads_only:
+        return
     with LocalCluster(
         n_workers=THREADS, threads_per_worker=1, memory_limit=0, dashboard_address=None
     ) as cluster:
         shared, _ = timed_solve(given.folder / "cluster", scheduler=cluster.scheduler_address, **game)
     print(f"{THREADS} workers: {shared.seconds:.1f} s, {shared.seconds / plain.seconds:.2f} times")
+    plain_files, shared_files = (
+        {path.relative_to(folder): sha256(path.read_bytes()).digest() for path in folder.rglob("*.hmt")}
+        for folder in (given.folder / "threads", given.folder / "cluster")
+    )
+    if plain_files != shared_files:
+        raise SystemExit("the files differ")
+    print(f"all {len(plain_files)} files have the same bytes")
 
 
 if __name__ == "__main__":
