@@ -1,6 +1,5 @@
 """Many games played at once, on arrays."""
 
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +45,7 @@ class GameBatch:
         start = start if isinstance(start, Position) else Position.start(start)
         if start.is_over():
             raise InputError(f"no game can start from a finished position: {start.ending()}")
-        if not (isinstance(size, Integral) and size >= 1):
+        if not (isinstance(size, int | np.integer) and size >= 1):
             raise InputError(f"a batch has a whole number of games, at least 1, not {size!r}")
         if size * _BYTES_A_GAME > available_memory():
             raise LimitError(
