@@ -4,7 +4,8 @@
 
 DIR must not exist yet. The gain is a projection: the measured time of each job is laid out on so many
 workers, each job as soon as those that it reads are done. On a worker of more than two cores, only the part
-of a job that kept both threads busy is taken to get quicker. DIR/steps.tsv has the measured times.
+of a job that kept both threads busy is taken to get quicker. It is a best case: Dask, the disk and the
+memory bus are taken to cost nothing. DIR/steps.tsv has the measured times.
 """
 
 import argparse
@@ -62,6 +63,8 @@ def print_projection(jobs, step_times):
         seconds = [sum(seconds_on(each, *step) for step in job) for job in times]
         gains = [f"{measured / finish_time(seconds, needs, cores // each):.1f} on {cores}" for cores in CORES]
         print(f"{len(jobs)} jobs, {each} cores a worker, projected gain over {THREADS}: {', '.join(gains)}")
+    on_workers = finish_time([sum(seconds_on(1, *step) for step in job) for job in times], needs, THREADS)
+    print(f"{THREADS} workers of one core, projected: {on_workers / measured:.2f} times")
 
 
 def main():

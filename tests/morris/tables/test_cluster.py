@@ -46,6 +46,8 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
                 folder, rules=rules, stones=stones, scheduler=local.scheduler_address, on_plan=plans.append
             )
         assert not victim.is_running()
+        with Client(local) as client:
+            assert set(client.run(lambda: cluster._kept_arena.cache_info().currsize).values()) == {0}
     assert plans[0].threads == 2
     assert contents(folder) == contents(tmp_path / "plain")
 

@@ -7,13 +7,15 @@ so it can be run again after any failure. A worker takes one job at a time, on a
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from horsemill import __version__
 from horsemill.errors import HorsemillError, InputError, SolverError, StorageError
 from horsemill.machine import available_memory
-from horsemill.morris.tables.build.plan import Step
+from horsemill.morris.tables.build.arena import Arena
+from horsemill.morris.tables.build.plan import Step, arena_needed
 from horsemill.morris.tables.build.steps import StepTaker
 from horsemill.morris.tables.format.subspace import Subspace
 from horsemill.morris.tables.workers import Workers
@@ -46,12 +48,22 @@ def prerequisites(jobs: list[Job]) -> list[set[int]]:
     return found
 
 
-def _run_job(lock: Path, version: str, job: Job) -> None:
+@lru_cache(maxsize=1)
+def _kept_arena(size: int) -> Arena:
+    """A worker's jobs share one, as the steps of a plain solve do."""
+    return Arena(size)
+
+
+def _free_arena() -> None:
+    _kept_arena.cache_clear()
+
+
+def _run_job(lock: Path, version: str, arena_size: int, job: Job) -> None:
     from distributed import get_worker
 
     _check_worker(lock, version, get_worker())  # It may have joined after the start.
     with _one_job_at_a_time, Workers(get_worker().state.nthreads) as workers:
-        taker = StepTaker(lock.parent, job, workers)
+        taker = StepTaker(lock.parent, _kept_arena(arena_size), workers)
         for step in job:
             taker.take(step, lambda _: None)
 
@@ -83,6 +95,7 @@ class Cluster:
     def least_memory(self, lock: Path) -> int:
         """The least that is free on a worker. Each must see the solve's `lock`."""
         self.threads()
+        self._client.run(_free_arena, on_error="ignore")  # A solve that was stopped leaves it.
         answers = self._client.run(_check_worker, lock, __version__, on_error="return")
         for worker, answer in answers.items():
             if isinstance(answer, HorsemillError):
@@ -95,7 +108,7 @@ class Cluster:
         """Earlier jobs go first, so that scratch files are soon freed."""
         from distributed import wait
 
-        jobs = jobs_of(steps)
+        jobs, arena_size = jobs_of(steps), arena_needed(steps)
         waiting = dict(enumerate(prerequisites(jobs)))
         running: dict[Any, tuple[int, str]] = {}
         done: set[int] = set()
@@ -104,7 +117,7 @@ class Cluster:
             ready = [number for number, needs in waiting.items() if needs <= done]
             for worker, number in zip(sorted(idle), ready, strict=False):
                 del waiting[number]
-                task = _run_job, lock, __version__, jobs[number]
+                task = _run_job, lock, __version__, arena_size, jobs[number]
                 future = self._client.submit(*task, workers=[worker], allow_other_workers=True, pure=False)
                 running[future] = number, worker
             with suppress(TimeoutError):
@@ -117,6 +130,7 @@ class Cluster:
                 done.add(number)
                 for step in jobs[number]:
                     on_done(step)
+        self._client.run(_free_arena, on_error="ignore")
 
 
 @contextmanager

@@ -147,6 +147,10 @@ class Readers:
         return [read for read in step.reads if not self._left[read]]
 
 
+def arena_needed(steps: list[Step]) -> int:
+    return max((step.arena for step in steps), default=0)
+
+
 def memory_needed(steps: list[Step], threads: int) -> int:
     return int(max(step.memory for step in steps) + _WORKING_MEMORY + threads * _MEMORY_A_THREAD)
 

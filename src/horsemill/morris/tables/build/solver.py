@@ -19,9 +19,17 @@ from horsemill.machine import Progress, available_memory, format_bytes
 from horsemill.morris.rules.draws import QUIET_PLIES, DrawRules
 from horsemill.morris.rules.rule_set import CLASSIC, Rules
 from horsemill.morris.rules.stones import FEWEST_STONES
+from horsemill.morris.tables.build.arena import Arena
 from horsemill.morris.tables.build.cluster import Cluster, connected
 from horsemill.morris.tables.build.inventory import Inventory
-from horsemill.morris.tables.build.plan import Readers, Step, disk_needed, memory_needed, plan_steps
+from horsemill.morris.tables.build.plan import (
+    Readers,
+    Step,
+    arena_needed,
+    disk_needed,
+    memory_needed,
+    plan_steps,
+)
 from horsemill.morris.tables.build.steps import StepTaker
 from horsemill.morris.tables.format.catalog import all_subspaces, why_unsolvable
 from horsemill.morris.tables.format.folder import Folder, table_path, tables_folder
@@ -156,7 +164,7 @@ class _Run:
         if isinstance(crew, Cluster):
             crew.take(folder / _LOCK, self._steps, self._record)
             return
-        taker = StepTaker(folder, self._steps, crew)
+        taker = StepTaker(folder, Arena(arena_needed(self._steps)), crew)
         for step in self._steps:
             self._report(step, 0)
             taker.take(step, partial(self._report, step))

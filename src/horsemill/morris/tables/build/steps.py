@@ -17,11 +17,9 @@ from horsemill.morris.tables.workers import Workers
 
 
 class StepTaker:
-    """Has the memory for the given steps."""
-
-    def __init__(self, folder: Path, steps: list[Step], workers: Workers) -> None:
+    def __init__(self, folder: Path, arena: Arena, workers: Workers) -> None:
         self._store = store = Store(folder, workers)
-        self._tuned = Tuned(store, workers, Arena(max((step.arena for step in steps), default=0)))
+        self._tuned = Tuned(store, workers, arena)
 
         @lru_cache(maxsize=16)
         def read_table(subspace: Subspace) -> Bytes:
