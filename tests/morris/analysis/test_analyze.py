@@ -154,6 +154,13 @@ def test_the_command_says_how_to_build_a_missing_table(morris):
     assert "horsemill morris solve" in done.err
 
 
+def test_a_value_that_the_tables_leave_open_is_not_put_down_to_them(morris):
+    options = "--rules", "lasker", "--tables", "unlimited"
+    morris("solve", "--stones", 4, "--quiet-plies", "off", *options)
+    done = morris("analyze", ".../.../.B./W....W/.../.../.B. w 1 2", "--quiet-plies", 10, *options)
+    assert ("an estimate." in done.out, "from the tables" in done.out) == (True, False)
+
+
 def test_a_bad_line_does_not_lose_the_others(morris, endings, tmp_path):
     (tmp_path / "list.txt").write_text(f"{FORK}\nWWW/nonsense w 0 0\n{BLOCKED}\n")
     done = morris("analyze", "--file", "list.txt", "--tables", endings)

@@ -69,6 +69,15 @@ def test_ctrl_c_saves_the_game_and_it_can_be_resumed(morris, tmp_path, monkeypat
     assert len(saved(tmp_path).moves) == 2
 
 
+@pytest.mark.parametrize(("limit", "may_err"), [("off", False), (100, False), (20, True)])
+def test_perfect_owns_up_to_a_limit_without_its_table(morris, endings, limit, may_err):
+    ending = ".W./.../.../..W.../BBB/.../..W w 0 0"
+    options = "--level", "perfect", "--tables", endings, "--quiet-plies", limit
+    done = morris(*QUICK, ending, *options, typed=["quit"])
+    assert (done.status, "It may err here" in done.out) == (0, may_err)
+    assert ("--quiet-plies 20" in done.out) == may_err
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="there SIGTERM cannot be caught")
 def test_sigterm_saves_the_game(endings, tmp_path):
     position = ".W./.../.../..W.../BBB/.../..W w 0 0"

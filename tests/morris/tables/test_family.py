@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from family import random_line, random_rules
 from reference import needs_shared, read_rows
-from small_game import random_position
+from small_game import contents, random_position
 
 from horsemill import cli, morris
 from horsemill.errors import LimitError
@@ -101,6 +101,22 @@ def test_switches_on_the_large_boards_agree_with_the_plain_rules(tmp_path, rules
     morris.solve(tmp_path, rules=rules, quiet_plies=LIMIT)
     assert morris.verify(tmp_path, samples=6).faults == ()
     assert_arrays_agree(Tablebase.open(tmp_path), all_subspaces(Rules(rules)), random.Random(0))
+
+
+@pytest.mark.parametrize(("rules", "stones"), [("twelve", 5), ("lasker", 4)])
+def test_the_second_byte_changes_no_value(tmp_path, monkeypatch, rules, stones):
+    """With five stones on `twelve`, one slide can close two mills, and must be counted once."""
+    for name, defers in ("never", lambda _: False), ("always", lambda subspace: not subspace.flies):
+        for module in "plan", "tuned":
+            monkeypatch.setattr(f"horsemill.morris.tables.build.{module}.defers", defers)
+        morris.solve(tmp_path / name, rules=rules, stones=stones, quiet_plies=None)
+    assert contents(tmp_path / "never") == contents(tmp_path / "always")
+
+
+@pytest.mark.parametrize(("rules", "stones"), [("twelve", 5), ("lasker", 4)])
+def test_stats_asks_for_a_limit_only_on_the_endings_at_hand(family, capsys, rules, stones):
+    assert cli.run(["morris", "stats", "--rules", rules, "--quiet-plies", "11", "--tables", str(family)]) == 1
+    assert f"solve --stones {stones} --rules {rules} --quiet-plies 11" in capsys.readouterr().err
 
 
 def assert_arrays_agree(tables, subspaces, chance):

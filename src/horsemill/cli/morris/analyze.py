@@ -96,12 +96,14 @@ def _report(analysis: Analysis) -> list[str]:
     if analysis.ending:
         winner = position.winner()
         return [*lines, f"{f'{winner.capitalize()} has won' if winner else 'A draw'}: {analysis.ending}."]
-    source = "the tables" if analysis.depth is None else f"a search to depth {analysis.depth}"
+    source = "from the tables" if analysis.value else "an estimate"
+    if analysis.depth is not None:
+        source = f"from a search to depth {analysis.depth}"
     side = f"{position.turn.capitalize()} to move"
     if analysis.caveat:
         lines.append(f"{side}: {analysis.caveat}.")
         side = "As the game stands" if analysis.draws else "Without the limit"
-    lines.append(f"{side}: {painted(analysis)}, from {source}.")
+    lines.append(f"{side}: {painted(analysis)}, {source}.")
     if analysis.draws and (limit := analysis.draws.limit(position)) and (analysis.count or analysis.caveat):
         lines.append(f"Quiet plies: {analysis.count} of {limit}.")
     if analysis.line:

@@ -172,7 +172,7 @@ class Sitting:
         )
         self._game.tags[self._opponent_tag()] = f"horsemill ({level})"
         click.echo(f"The level is {level}.")
-        if level == "perfect" and not self._tables.covers(self._game.position):
+        if level == "perfect" and not self._tables.covers(self._game.position, self._game.draws.quiet_plies):
             until = tables_advice(
                 self._tables.folder, self._game.rules, self._game.draws, ", until you run: "
             )

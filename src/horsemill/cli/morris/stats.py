@@ -45,7 +45,12 @@ def command(double_mills: bool, quiet_plies: str, rules: Rules, tables: Path | N
     tablebase = Tablebase.open(tables)
     rows = tablebase.census(rules, limit)
     if not rows:
-        raise MissingTableError(no_tables(tablebase.folder, rules, limit))
+        # Whoever has only endings is not sent to solve the whole game.
+        largest = None
+        if unlimited := tablebase.census(rules):
+            row = unlimited[-1]
+            largest = Subspace(row.mover, row.other, row.mover_in_hand, row.other_in_hand, rules, limit)
+        raise MissingTableError(no_tables(tablebase.folder, rules, limit, largest))
     if double_mills and not any(row.double_mills and sum(row.double_mills) for row in rows):
         if rules.stones < 5:
             raise InputError(

@@ -72,12 +72,14 @@ def solve_command(
     return " ".join(words)
 
 
-def no_tables(folder: Path, rules: Rules | None, quiet_plies: int | None = None) -> str:
+def no_tables(
+    folder: Path, rules: Rules | None, quiet_plies: int | None = None, up_to: Subspace | None = None
+) -> str:
     """The message for a folder without any table of these rules, or of any."""
     which = (f" for {rules} rules" if rules else "") + (
         f" under a limit of {quiet_plies}" if quiet_plies else ""
     )
-    command = solve_command(folder, None, rules or CLASSIC, quiet_plies)
+    command = solve_command(folder, up_to, rules or CLASSIC, quiet_plies)
     return why_unsolvable(rules or CLASSIC) or f"no tables{which} in {folder}: `{command}` builds them"
 
 
