@@ -10,7 +10,10 @@ memory bus are taken to cost nothing. DIR/steps.tsv has the measured times.
 
 import argparse
 import heapq
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
@@ -25,6 +28,7 @@ from horsemill.morris.tables.format.catalog import all_subspaces
 THREADS = 2
 CORES = 8, 32, 128
 CORES_A_WORKER = 2, 8
+WORKER_OPTIONS = "--memory-limit", "0", "--no-nanny", "--nthreads", "1", "--no-dashboard"
 
 
 def finish_time(seconds, needs, workers):
@@ -54,6 +58,21 @@ def timed_solve(folder, **options):
 
     report = morris.solve(folder, quiet_plies=None, progress=note, **options)
     return report, {what: np.subtract(last[what], first[what]) for what in first}
+
+
+@contextmanager
+def scheduler_with_workers():
+    """The workers are started as docs/tables.md says, with a thread each."""
+    with LocalCluster(n_workers=0, dashboard_address=None) as cluster:
+        command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, *WORKER_OPTIONS]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(THREADS)]
+        try:
+            cluster.wait_for_workers(THREADS, timeout=60)
+            yield cluster.scheduler_address
+        finally:
+            for worker in workers:
+                worker.terminate()
+                worker.wait()
 
 
 def print_projection(jobs, step_times):
@@ -88,10 +107,8 @@ def main():
     print_projection(jobs_of(steps), step_times)
     if given.threads_only:
         return
-    with LocalCluster(
-        n_workers=THREADS, threads_per_worker=1, memory_limit=0, dashboard_address=None
-    ) as cluster:
-        shared, _ = timed_solve(given.folder / "cluster", scheduler=cluster.scheduler_address, **game)
+    with scheduler_with_workers() as address:
+        shared, _ = timed_solve(given.folder / "cluster", scheduler=address, **game)
     print(f"{THREADS} workers: {shared.seconds:.1f} s, {shared.seconds / plain.seconds:.2f} times")
     plain_files, shared_files = (
         {path.relative_to(folder): sha256(path.read_bytes()).digest() for path in folder.rglob("*.hmt")}
