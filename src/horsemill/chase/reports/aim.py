@@ -35,7 +35,7 @@ class Aim:
             raise wrong_type(self.bet, "bet", "white or black")
         if self.edge is None:
             return
-        if isinstance(self.edge, bool) or not isinstance(self.edge, Real):
+        if isinstance(self.edge, bool) or not isinstance(self.edge, float | Real):
             raise wrong_type(self.edge, "edge", "a share, such as 0.02")
         if not -self.payout <= self.edge <= 1:
             raise InputError(

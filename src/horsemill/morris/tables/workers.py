@@ -16,7 +16,7 @@ _TASK_BYTES = 1 << 21
 
 class Workers:
     def __init__(self, threads: int | None) -> None:
-        if threads is not None and not (isinstance(threads, Integral) and threads >= 1):
+        if threads is not None and not (isinstance(threads, int | Integral) and threads >= 1):
             raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
         self.count = int(thread_count(threads))
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="horsemill")

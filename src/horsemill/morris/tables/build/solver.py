@@ -111,7 +111,9 @@ def solve(
 def _wanted(rules: Rules, stones: int | None, quiet_plies: int | None) -> list[Subspace]:
     if reason := why_unsolvable(rules):
         raise InputError(reason)
-    if stones is not None and not (isinstance(stones, Integral) and FEWEST_STONES <= stones <= rules.stones):
+    if stones is not None and not (
+        isinstance(stones, int | Integral) and FEWEST_STONES <= stones <= rules.stones
+    ):
         raise InputError(
             f"stones must be from {FEWEST_STONES} to {rules.stones} under {rules} rules, not {stones!r}"
         )

@@ -54,7 +54,7 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     """Check the tables of one rule set, or of all. A deleted table is a fault, and so is having none."""
-    if not (isinstance(samples, Integral) and samples >= 0):
+    if not (isinstance(samples, int | Integral) and samples >= 0):
         raise InputError(f"samples must be a whole number of at least 0, not {samples!r}")
     tables = Tablebase.open(folder)
     faults: dict[str, None] = {}
