@@ -1,6 +1,8 @@
 """Settings for every test: the same examples on each run, and no contact with the user's own data."""
 
+import functools
 import os
+import random
 import signal
 
 import platformdirs
@@ -45,6 +47,21 @@ def _away_from_user_data(tmp_path_factory):
         for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _same_chances_each_run(monkeypatch):
+    """An opponent or a drill without a seed would pass a test on some runs and fail it on others."""
+    from horsemill.morris import Player
+
+    unseeded = Player.__init__
+
+    @functools.wraps(unseeded)
+    def seeded(*arguments, seed=None, **options):
+        unseeded(*arguments, seed=seed or 0, **options)
+
+    monkeypatch.setattr(Player, "__init__", seeded)
+    random.seed(0)
 
 
 @pytest.fixture(scope="session")

@@ -137,6 +137,7 @@ def new_page(browser):
     def open_page(screen="desktop"):
         contexts.append(context := browser.new_context(**SCREENS[screen], reduced_motion="reduce"))
         context.set_default_timeout(1000 * PATIENCE_SECONDS)
+        context.add_init_script("Math.random = () => 0")  # The same puzzles and drills on each run.
         context.on("console", check_message)
         context.on("weberror", lambda fault: faults.append(fault.error.stack))
         return context.new_page()

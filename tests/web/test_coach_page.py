@@ -64,7 +64,6 @@ def test_a_repertoire_is_drilled_and_saved(page, server_with_tables):
 
 @on_both_screens
 def test_an_ending_explains_a_wrong_move_and_is_won(page, new_page, server_with_tables, endings):
-    page.add_init_script("Math.random = () => 0")
     visit(page, server_with_tables.address)
     tab(page, "Endings")
     page.locator("#endings-name").fill("win three")

@@ -54,7 +54,10 @@ def test_a_game_is_played_saved_reopened_and_reviewed(page, site, rules, tmp_pat
     expect(page.locator("#morris-board .line")).to_have_count(len(rules.board.edges))
     for plies in (2, 4):
         pick(page, page.locator("#morris-board [aria-label$=empty]").first.get_attribute("data-place"))
-        expect(page.locator(".stone")).to_have_count(plies)
+        # Moves and not stones, since under lasker the reply may be a slide.
+        expect(page.locator("#notation .move")).to_have_count(plies)
+        played = [move.split()[-1] for move in page.locator("#notation .move").all_inner_texts()]
+        expect_position(page, str(morris.Position.start(rules)), *played, rules=rules)
     file = tmp_path / "game.pgn"
     file.write_text(saved(page, "Save PGN"), encoding="utf-8")
     game = morris.Game.parse(file.read_text(encoding="utf-8"))
