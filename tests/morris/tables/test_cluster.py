@@ -4,7 +4,6 @@ import importlib
 import os
 import subprocess
 import sys
-import threading
 import time
 
 import psutil
@@ -14,7 +13,7 @@ from small_game import contents
 
 from horsemill import cli, morris
 from horsemill.errors import SolverError, StorageError
-from horsemill.morris.tables.build import cluster
+from horsemill.morris.tables.build import cluster, store
 from horsemill.morris.tables.build.plan import plan_steps
 from horsemill.morris.tables.format.catalog import all_subspaces
 
@@ -26,30 +25,59 @@ def local_cluster(tmp_path, **options):
     return LocalCluster(threads_per_worker=1, **quiet, **options)
 
 
+def keeps_memory(local):
+    with Client(local) as client:
+        return any(client.run(lambda: cluster._kept_arena.cache_info().currsize).values())
+
+
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
     for rules, stones in GAMES:
         morris.solve(tmp_path / "plain", rules=rules, stones=stones)
     folder, plans = tmp_path / "shared", []
+
+    def die_while_writing_a_table_of_lasker():
+        write = store.write_atomically
+
+        def write_and_die(path, pieces, **options):
+            def cut_short():
+                yield next(iter(pieces))
+                psutil.Process().kill()
+
+            write(path, cut_short() if "lasker" in path.relative_to(folder).parts else pieces, **options)
+
+        store.write_atomically = write_and_die
+        return os.getpid()
+
     with local_cluster(tmp_path, n_workers=2) as local:
         # Closed before the solve, since a command has no client but its own.
         with Client(local) as client:
-            victim = psutil.Process(next(iter(client.run(os.getpid).values())))
-
-        def kill_midway():
-            while victim.is_running() and not any(folder.glob("lasker/*.hmt")):
-                time.sleep(0.01)
-            victim.kill()
-
-        threading.Thread(target=kill_midway, daemon=True).start()
+            first = min(client.nthreads())
+            victim = psutil.Process(client.run(die_while_writing_a_table_of_lasker, workers=[first])[first])
         for rules, stones in GAMES:
             morris.solve(
                 folder, rules=rules, stones=stones, scheduler=local.scheduler_address, on_plan=plans.append
             )
         assert not victim.is_running()
-        with Client(local) as client:
-            assert set(client.run(lambda: cluster._kept_arena.cache_info().currsize).values()) == {0}
+        assert not keeps_memory(local)
     assert plans[0].threads == 2
     assert contents(folder) == contents(tmp_path / "plain")
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, StorageError])
+def test_a_solve_that_is_stopped_gives_the_workers_their_memory_back(tmp_path, stop):
+    def stop_after_a_job(*_):
+        assert keeps_memory(local)
+        raise stop("stopped")
+
+    with local_cluster(tmp_path, n_workers=1) as local:
+        with pytest.raises(stop, match="stopped"):
+            morris.solve(
+                tmp_path / "tables",
+                rules="three",
+                scheduler=local.scheduler_address,
+                progress=stop_after_a_job,
+            )
+        assert not keeps_memory(local)
 
 
 class NotInstalled:

@@ -95,7 +95,7 @@ class Cluster:
     def least_memory(self, lock: Path) -> int:
         """The least that is free on a worker. Each must see the solve's `lock`."""
         self.threads()
-        self._client.run(_free_arena, on_error="ignore")  # A solve that was stopped leaves it.
+        self._free_arenas()  # A solve that was killed leaves them.
         answers = self._client.run(_check_worker, lock, __version__, on_error="return")
         for worker, answer in answers.items():
             if isinstance(answer, HorsemillError):
@@ -105,6 +105,18 @@ class Cluster:
         return int(min(answers.values()))
 
     def take(self, lock: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
+        try:
+            self._hand_out(lock, steps, on_done)
+        except (KeyboardInterrupt, HorsemillError):
+            # Not on Dask's errors, since it would wait for a scheduler that may be gone.
+            self._free_arenas()
+            raise
+        self._free_arenas()
+
+    def _free_arenas(self) -> None:
+        self._client.run(_free_arena, on_error="ignore")
+
+    def _hand_out(self, lock: Path, steps: list[Step], on_done: Callable[[Step], None]) -> None:
         """Earlier jobs go first, so that scratch files are soon freed."""
         from distributed import wait
 
@@ -130,7 +142,6 @@ class Cluster:
                 done.add(number)
                 for step in jobs[number]:
                     on_done(step)
-        self._client.run(_free_arena, on_error="ignore")
 
 
 @contextmanager
