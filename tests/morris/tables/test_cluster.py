@@ -11,9 +11,9 @@ import pytest
 from distributed import Client, LocalCluster
 from small_game import contents
 
-from horsemill import cli, morris
+from horsemill import __version__, cli, morris
 from horsemill.errors import SolverError, StorageError
-from horsemill.morris.tables.build import cluster, store
+from horsemill.morris.tables.build import cluster, cluster_worker, store
 from horsemill.morris.tables.build.plan import plan_steps
 from horsemill.morris.tables.format.catalog import all_subspaces
 
@@ -23,11 +23,6 @@ GAMES = [("twelve,stones=4", None), ("lasker", 4)]
 def local_cluster(tmp_path, **options):
     quiet = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
     return LocalCluster(threads_per_worker=1, **quiet, **options)
-
-
-def keeps_memory(local):
-    with Client(local) as client:
-        return any(client.run(lambda: cluster._kept_arena.cache_info().currsize).values())
 
 
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
@@ -58,26 +53,73 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
                 folder, rules=rules, stones=stones, scheduler=local.scheduler_address, on_plan=plans.append
             )
         assert not victim.is_running()
-        assert not keeps_memory(local)
     assert plans[0].threads == 2
     assert contents(folder) == contents(tmp_path / "plain")
 
 
-@pytest.mark.parametrize("stop", [KeyboardInterrupt, StorageError])
-def test_a_solve_that_is_stopped_gives_the_workers_their_memory_back(tmp_path, stop):
-    def stop_after_a_job(*_):
-        assert keeps_memory(local)
-        raise stop("stopped")
+def eventually(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
+
+def deadly(graves, victims):
+    """A `run_job` that ends the first workers to take a job. Each leaves a file in `graves`."""
+
+    def run_or_die(*task):
+        if len(list(graves.glob("*.dead"))) < victims:
+            (graves / f"{os.getpid()}.dead").touch()
+            psutil.Process().kill()
+        cluster_worker.run_job(*task)
+
+    return run_or_die
+
+
+def test_the_only_worker_may_die_and_be_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "run_job", deadly(tmp_path, victims=1))
     with local_cluster(tmp_path, n_workers=1) as local:
-        with pytest.raises(stop, match="stopped"):
-            morris.solve(
-                tmp_path / "tables",
-                rules="three",
-                scheduler=local.scheduler_address,
-                progress=stop_after_a_job,
-            )
-        assert not keeps_memory(local)
+        morris.solve(tmp_path / "shared", rules="three", scheduler=local.scheduler_address)
+    morris.solve(tmp_path / "plain", rules="three")
+    assert len(list(tmp_path.glob("*.dead"))) == 1
+    assert contents(tmp_path / "shared") == contents(tmp_path / "plain")
+
+
+def test_a_job_that_ends_worker_after_worker_ends_the_solve(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "run_job", deadly(tmp_path, victims=3))
+    monkeypatch.setattr(cluster, "_MOST_LOSSES", 2)
+    with local_cluster(tmp_path, n_workers=1) as local, pytest.raises(SolverError, match="every worker"):
+        morris.solve(tmp_path / "shared", rules="three", scheduler=local.scheduler_address)
+    assert len(list(tmp_path.glob("*.dead"))) == 2
+
+
+def test_a_worker_drops_the_job_of_a_killed_solve_and_frees_its_memory(tmp_path):
+    def never_finish_a_step():
+        def take(_taker, _step, report):
+            (tmp_path / "begun").touch()
+            while True:
+                report(0)
+                time.sleep(0.01)
+
+        cluster_worker.StepTaker.take, cluster_worker._IDLE_SECONDS = take, 0.1
+        cluster_worker.available_memory = lambda: 1 << 40
+
+    def ask(question, *arguments):
+        (answer,) = client.run(question, *arguments).values()
+        return answer
+
+    command = [sys.executable, "-m", "horsemill", "morris", "solve", "--stones", "4", "--tables", tmp_path]
+    with local_cluster(tmp_path, n_workers=1) as local, Client(local) as client:
+        ask(never_finish_a_step)
+        with subprocess.Popen([*command, "--scheduler", local.scheduler_address]) as solve:
+            try:
+                eventually((tmp_path / "begun").exists)
+                kept = ask(lambda: cluster_worker._kept.size)
+                assert kept > 0
+                assert ask(cluster_worker.check_worker, tmp_path, __version__) == (1 << 40) + kept
+            finally:
+                solve.kill()
+        eventually(lambda: ask(lambda: cluster_worker._kept.size) == 0)
 
 
 class NotInstalled:
@@ -102,7 +144,7 @@ def test_a_worker_without_the_folder_or_the_same_version_is_refused(tmp_path, mo
         refused(local.scheduler_address, StorageError, "does not see")
         monkeypatch.setattr(cluster, "__version__", "0.0.1")
         refused(local.scheduler_address, SolverError, "install 0.0.1 there")
-        monkeypatch.setattr(cluster, "_check_worker", NotInstalled())
+        monkeypatch.setattr(cluster, "check_worker", NotInstalled())
         with pytest.raises(SolverError, match=r"cannot run horsemill.*not_installed"):
             morris.solve(tmp_path / "other", rules="three", scheduler=local.scheduler_address)
     assert not lock.parent.exists()
