@@ -1,10 +1,12 @@
 """Solving on a Dask cluster of this machine's own processes."""
 
+import gc
 import importlib
 import os
 import subprocess
 import sys
 import time
+import weakref
 
 import psutil
 import pytest
@@ -96,6 +98,7 @@ def test_a_job_that_ends_worker_after_worker_ends_the_solve(tmp_path, monkeypatc
 def test_a_worker_drops_the_job_of_a_killed_solve_and_frees_its_memory(tmp_path):
     def never_finish_a_step():
         def take(_taker, _step, report):
+            weakref.finalize(cluster_worker._kept._arena, (tmp_path / "freed").touch)
             (tmp_path / "begun").touch()
             while True:
                 report(0)
@@ -103,6 +106,7 @@ def test_a_worker_drops_the_job_of_a_killed_solve_and_frees_its_memory(tmp_path)
 
         cluster_worker.StepTaker.take, cluster_worker._IDLE_SECONDS = take, 0.1
         cluster_worker.available_memory = lambda: 1 << 40
+        gc.disable()  # An idle worker may not collect for a long time.
 
     def ask(question, *arguments):
         (answer,) = client.run(question, *arguments).values()
@@ -119,7 +123,7 @@ def test_a_worker_drops_the_job_of_a_killed_solve_and_frees_its_memory(tmp_path)
                 assert ask(cluster_worker.check_worker, tmp_path, __version__) == (1 << 40) + kept
             finally:
                 solve.kill()
-        eventually(lambda: ask(lambda: cluster_worker._kept.size) == 0)
+        eventually((tmp_path / "freed").exists)
 
 
 class NotInstalled:

@@ -3,6 +3,7 @@
 A worker tidies up by itself, since a solve may be killed, and must not wait for a silent worker to stop.
 """
 
+import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +27,7 @@ class _KeptArena:
     def __init__(self) -> None:
         self.size = 0
         self._arena: Arena | None = None
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()
         self._timer: threading.Timer | None = None
 
     @contextmanager
@@ -35,6 +36,7 @@ class _KeptArena:
             if self._timer:
                 self._timer.cancel()
             if self._arena is None or size != self.size:
+                self._free()
                 self._arena, self.size = Arena(size), size
             try:
                 yield self._arena
@@ -46,6 +48,7 @@ class _KeptArena:
     def _free(self) -> None:
         with self._turn:
             self._arena, self.size = None, 0
+            gc.collect()  # The traceback of a stopped job holds the arena in a cycle.
 
 
 _kept = _KeptArena()
