@@ -27,6 +27,13 @@ def local_cluster(tmp_path, **options):
     return LocalCluster(threads_per_worker=1, **quiet, **options)
 
 
+def eventually(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
     for rules, stones in GAMES:
         morris.solve(tmp_path / "plain", rules=rules, stones=stones)
@@ -55,15 +62,10 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(tmp_path):
                 folder, rules=rules, stones=stones, scheduler=local.scheduler_address, on_plan=plans.append
             )
         assert not victim.is_running()
+        with Client(local) as client:
+            eventually(lambda: set(client.run(lambda: cluster_worker._kept.size).values()) == {0})
     assert plans[0].threads == 2
     assert contents(folder) == contents(tmp_path / "plain")
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def deadly(graves, victims):
@@ -85,6 +87,13 @@ def test_the_only_worker_may_die_and_be_replaced(tmp_path, monkeypatch):
     morris.solve(tmp_path / "plain", rules="three")
     assert len(list(tmp_path.glob("*.dead"))) == 1
     assert contents(tmp_path / "shared") == contents(tmp_path / "plain")
+
+
+def test_no_result_is_fetched_since_its_worker_may_have_died(tmp_path, monkeypatch):
+    monkeypatch.setattr("distributed.Future.result", lambda *_: pytest.fail("a result was fetched"))
+    with local_cluster(tmp_path, n_workers=1) as local:
+        morris.solve(tmp_path / "shared", rules="three", scheduler=local.scheduler_address)
+    assert morris.verify(tmp_path / "shared", samples=1).faults == ()
 
 
 def test_a_job_that_ends_worker_after_worker_ends_the_solve(tmp_path, monkeypatch):
