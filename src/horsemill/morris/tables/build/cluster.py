@@ -76,23 +76,21 @@ class Cluster:
 
         jobs, arena_size = jobs_of(steps), arena_needed(steps)
         needs = prerequisites(jobs)
-        waiting = set(range(len(jobs)))
         running: dict[str, tuple[int, Any]] = {}
         done: set[int] = set()
         losses: Counter[int] = Counter()
-        while waiting or running:
+        while len(done) < len(jobs):
             workers = self.threads().keys()
             # Dask would leave a job for ever if no other worker was there when its own died.
             for worker in running.keys() - workers:
                 number, future = running.pop(worker)
                 future.release()
-                waiting.add(number)
                 losses[number] += 1
                 if losses[number] == _MOST_LOSSES:
                     raise SolverError(_DEADLY_JOB)
-            ready = sorted(number for number in waiting if needs[number] <= done)
+            taken = done | {number for number, _ in running.values()}
+            ready = [number for number, needed in enumerate(needs) if number not in taken and needed <= done]
             for worker, number in zip(sorted(workers - running.keys()), ready, strict=False):
-                waiting.remove(number)
                 task = run_job, lock, __version__, arena_size, jobs[number]
                 running[worker] = number, self._client.submit(*task, workers=[worker], pure=False)
             with suppress(TimeoutError):

@@ -1,6 +1,6 @@
 """What runs on a worker of a Dask cluster.
 
-A worker tidies up by itself, since a solve may be killed, and must not wait for a silent worker to stop.
+A worker tidies up by itself: a killed solve cannot ask it to, and a stopped one must not wait for an answer.
 """
 
 import gc
